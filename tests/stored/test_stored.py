@@ -1,0 +1,59 @@
+"""Whatever a release stored opens, whole."""
+
+import json
+import pickle
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.stored import cases
+
+ARCHIVES = {path.stem: zipfile.ZipFile(path) for path in Path(__file__).parent.glob("*.zip")}
+EXPECTED = {name: json.loads(each.read("expected.json")) for name, each in ARCHIVES.items()}
+
+
+def stored(kind):
+    return [(release, name) for release in sorted(EXPECTED) for name in EXPECTED[release][kind]]
+
+
+def assert_holds(found, expected, place):
+    """A later release may add fields, and another machine may round otherwise."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(found[key], value, f"{place}.{key}")
+    elif isinstance(expected, list):
+        for pair in zip(found, expected, strict=True):
+            assert_holds(*pair, place)
+    else:
+        assert found == (pytest.approx(expected) if type(expected) is float else expected), place
+
+
+@pytest.mark.parametrize(("release", "name"), stored("checkpoints"))
+def test_a_checkpoint_gives_its_answer_and_keeps_its_work(release, name, tmp_path):
+    holds_bytecode = "own" in name or "callables" in name
+    if holds_bytecode and EXPECTED[release]["python"] != list(sys.version_info[:2]):
+        pytest.skip("a checkpoint of a user's code is tied to the version of Python")
+    expected, executor = EXPECTED[release]["checkpoints"][name], cases.Counting()
+    path = ARCHIVES[release].extract(name, tmp_path)
+    answer = cases.calls()[name.split(".")[0]](checkpoint=path, executor=executor, workers=1)
+    assert_holds(cases.contents(answer), expected["answer"], name)
+    assert executor.submitted <= expected["tasks"]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize(("release", "name"), stored("pickles"))
+def test_pickled_objects_work_as_they_did(release, name):
+    objects = pickle.loads(ARCHIVES[release].read(name))
+    _, X = cases.families().get(name.split(".")[0], (None, None))
+    found = {key: cases.contents(value, X) for key, value in objects.items()}
+    assert_holds(found, EXPECTED[release]["pickles"][name], name)
+
+
+@pytest.mark.parametrize("release", ARCHIVES)
+def test_a_pickle_opens_before_the_library_is_imported(release):
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer)['family'])"
+    data = ARCHIVES[release].read("boxes.pickle")
+    assert subprocess.check_output([sys.executable, "-c", script], input=data).strip() == b"Boxes()"
