@@ -46,7 +46,7 @@ def expanding_patterns(template, options):
 
 kernels = Extension(
     "*",
-    ["src/vcgrowth/_kernels/*.pyx"],
+    ["src/vcgrowth/_kernels/**/*.pyx"],
     include_dirs=["csrc"],
     libraries=["m"],
     depends=sorted(str(header) for header in Path("csrc").rglob("*.h")),

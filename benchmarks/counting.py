@@ -9,7 +9,7 @@ from sklearn.datasets import load_digits
 
 import vcgrowth as vg
 from benchmarks.timing import best_seconds
-from tests.samples import grid, iris
+from tests.support.samples import grid, iris
 
 PLANES = vg.Hyperplanes()
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 import vcgrowth as vg
 from benchmarks.timing import best_seconds
-from tests.samples import iris
+from tests.support.samples import iris
 
 BOX_MAXIMA = [28, 49, 77, 121]
 

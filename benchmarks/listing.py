@@ -11,7 +11,7 @@ import numpy as np
 
 import vcgrowth as vg
 from benchmarks.timing import best_seconds
-from tests.samples import grid, iris, iris_species
+from tests.support.samples import grid, iris, iris_species
 
 
 def stream(points):

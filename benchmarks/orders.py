@@ -6,7 +6,7 @@ import numpy as np
 
 import vcgrowth as vg
 from benchmarks.timing import best_seconds
-from tests.samples import iris
+from tests.support.samples import iris
 
 
 def workloads():

@@ -12,10 +12,10 @@ import time
 import numpy as np
 
 from benchmarks.timing import best_seconds
-from vcgrowth._linear.counting import count_chambers
-from vcgrowth._linear.recursion import recursion_steps
-from vcgrowth._symmetry import count_by_orbits, find_symmetry
-from vcgrowth._symmetry.counting import climb_to_corank_3
+from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
+from vcgrowth._algorithms.linear.count.planning import count_chambers
+from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry
+from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import climb_to_corank_3, count_by_orbits
 from vcgrowth._work import plan_work
 
 

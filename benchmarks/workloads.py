@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.samples import grid, iris
+from tests.support.samples import grid, iris
 
 
 class Workload(NamedTuple):

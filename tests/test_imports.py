@@ -28,5 +28,5 @@ def test_importing_and_counting_load_no_plotting_data_frame_or_cluster_library()
         "vg.bounds.sauer(3)(10)\n"
         "vg.count(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]])"
     )
-    assert "vcgrowth._counting" in loaded
+    assert "vcgrowth._measures.count" in loaded
     assert not loaded & SLOW_OR_OPTIONAL

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "control.h"
+#include "base/control.h"
 
 /* Rules are numbered in 31 bits, so no larger set is shattered. */
 #define VCG_MOST_SHATTERED 30

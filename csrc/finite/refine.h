@@ -3,7 +3,7 @@
 #ifndef VCG_REFINE_H
 #define VCG_REFINE_H
 
-#include "control.h"
+#include "base/control.h"
 #include "finite/incidence.h"
 
 /* Each of the `sets` rows of `chosen` names `size` lines, and `counts` gets its number of classes.

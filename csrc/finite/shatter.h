@@ -5,7 +5,7 @@
 #ifndef VCG_SHATTER_H
 #define VCG_SHATTER_H
 
-#include "control.h"
+#include "base/control.h"
 #include "finite/incidence.h"
 
 typedef struct {

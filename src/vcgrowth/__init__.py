@@ -1,32 +1,36 @@
 """Exact dichotomy counts, growth functions, VC dimension, entropy and generalisation bounds."""
 
-from vcgrowth import bounds
-from vcgrowth._comparison import Comparison, compare
-from vcgrowth._counting import count
-from vcgrowth._dimension import VCDimension, vc_dimension
-from vcgrowth._effective import EffectiveDimension, effective_vc_dimension
-from vcgrowth._entropy import EntropyCurve, entropy
-from vcgrowth._estimation import CountEstimate, estimate_count
+from vcgrowth import _moved, bounds  # noqa: F401
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.results import LowerBound
+from vcgrowth._comparison.function import compare
+from vcgrowth._comparison.result import Comparison
 from vcgrowth._families.balls import Balls
-from vcgrowth._families.base import Family
 from vcgrowth._families.boxes import Boxes
 from vcgrowth._families.estimator import Estimator
 from vcgrowth._families.finite import Finite
-from vcgrowth._families.growth import GrowthFunction
 from vcgrowth._families.hyperplanes import Hyperplanes
 from vcgrowth._families.intervals import Intervals
 from vcgrowth._families.polynomials import Polynomials
-from vcgrowth._families.proofs import Rule
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._families.stumps import Stumps
 from vcgrowth._families.thresholds import Thresholds
-from vcgrowth._fitting import BestFit, best_fit
-from vcgrowth._growth import GrowthCurve, growth_function
-from vcgrowth._limits import TooLargeError
-from vcgrowth._listing import dichotomies, iter_dichotomies
-from vcgrowth._random_labels import FitShare, fit_share
-from vcgrowth._results import LowerBound
-from vcgrowth._separation import Separation, separate
-from vcgrowth._shattering import Shattering, shatters
+from vcgrowth._measures.best_fit import BestFit, best_fit
+from vcgrowth._measures.count import count
+from vcgrowth._measures.dichotomies import dichotomies, iter_dichotomies
+from vcgrowth._measures.effective_vc_dimension import EffectiveDimension, effective_vc_dimension
+from vcgrowth._measures.entropy.function import entropy
+from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._measures.estimate_count import CountEstimate, estimate_count
+from vcgrowth._measures.fit_share import FitShare, fit_share
+from vcgrowth._measures.growth_function.function import growth_function
+from vcgrowth._measures.growth_function.result import GrowthCurve
+from vcgrowth._measures.separate import Separation, separate
+from vcgrowth._measures.shatters import Shattering, shatters
+from vcgrowth._measures.vc_dimension.function import vc_dimension
+from vcgrowth._measures.vc_dimension.result import VCDimension
 from vcgrowth._version import __version__ as __version__
 from vcgrowth._work.checkpoint import CheckpointError
 

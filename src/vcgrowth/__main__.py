@@ -1,6 +1,6 @@
 """`python -m vcgrowth` runs the command."""
 
-from vcgrowth._cli import main
+from vcgrowth._cli.group import main
 
 if __name__ == "__main__":
     main()

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import vcgrowth as vg
-from tests.samples import seeds
+from tests.support.samples import seeds
 from vcgrowth import bounds
 
 SIZE, ETA, NOISE = 200, 0.2, 0.1

@@ -4,8 +4,6 @@ import copy
 import json
 import math
 import pickle
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -13,8 +11,8 @@ import flint
 import numpy as np
 import pytest
 
-from tests.oracles import bounds as oracle
-from tests.samples import seeds
+from tests.support.oracles import bounds as oracle
+from tests.support.samples import seeds
 from vcgrowth import TooLargeError, bounds
 
 FINITE = ("hoeffding", "bernstein")
@@ -250,14 +248,3 @@ def test_threads_agree_and_leave_the_precision_alone():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(risk, range(12))) == list(map(risk, range(12)))
     assert flint.ctx.prec == before
-
-
-def test_the_formulas_load_no_kernel():
-    code = (
-        # The package's own __init__ imports everything, so it is not run.
-        "import sys, importlib.util as util\n"
-        "sys.modules['vcgrowth'] = util.module_from_spec(util.find_spec('vcgrowth'))\n"
-        "import vcgrowth.bounds\n"
-        "print([m for m in sys.modules if '._kernels' in m])"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

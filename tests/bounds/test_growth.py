@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import vcgrowth as vg
-from tests.oracles import bounds as oracle
+from tests.support.oracles import bounds as oracle
 from vcgrowth import bounds
 
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.oracles import bounds as oracle
-from tests.samples import seeds
+from tests.support.oracles import bounds as oracle
+from tests.support.samples import seeds
 from vcgrowth import bounds
 from vcgrowth.bounds._balls import precise
 from vcgrowth.bounds._tails import ln_hypergeometric_tail

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import vcgrowth as vg
-from tests.samples import seeds
+from tests.support.samples import seeds
 from vcgrowth import bounds
 from vcgrowth._points.labels import pack
 from vcgrowth.bounds._rademacher import best_agreements

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from click.testing import CliRunner
 
-from tests.samples import IRIS_CSV
-from vcgrowth._cli import main
+from tests.support.samples import IRIS_CSV
+from vcgrowth._cli.group import main
 
 IRIS = IRIS_CSV
 SQUARE = IRIS_CSV.with_name("square.csv")

@@ -4,10 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 import vcgrowth as vg
-from tests.samples import IRIS_CSV
+from tests.support.samples import IRIS_CSV
 from vcgrowth import bounds
-from vcgrowth._cli import main
-from vcgrowth._cli.bound_answers import upward
+from vcgrowth._cli.commands.bound_answers import upward
+from vcgrowth._cli.group import main
 
 SETOSA = [IRIS_CSV, "--label", "5", "--positive", "setosa", "--family", "boxes"]
 

@@ -9,9 +9,9 @@ from scipy import stats
 
 import vcgrowth as vg
 from tests.cli.running import IRIS, SQUARE, XOR, answer, csv_of, refusal, run
-from tests.samples import grid, iris, iris_species
-from vcgrowth._cli import count as count_command
-from vcgrowth._cli import listing
+from tests.support.samples import grid, iris, iris_species
+from vcgrowth._cli.commands import count as count_command
+from vcgrowth._cli.commands import list as listing
 from vcgrowth._cli.families import FAMILIES, family_name, parse_family
 
 PLANES = vg.Hyperplanes()

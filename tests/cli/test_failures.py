@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from tests.cli.running import IRIS, SQUARE, csv_of, refusal, start
-from vcgrowth._cli import count as count_command
 from vcgrowth._cli import options
+from vcgrowth._cli.commands import count as count_command
 
 
 @pytest.fixture
@@ -120,9 +120,9 @@ def test_a_closed_pipe_is_quiet(large):
 
 def test_count_starts_without_the_slow_libraries():
     script = (
-        "import sys; from vcgrowth._cli import main; "
+        "import sys; from vcgrowth._cli.group import main; "
         "main(['count', sys.argv[1]], standalone_mode=False); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, SQUARE], text=True).split()
-    assert "vcgrowth._counting" in loaded
+    assert "vcgrowth._measures.count" in loaded
     assert not {"pandas", "matplotlib", "rich", "scipy.stats", "distributed"} & set(loaded)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from tests.cli.running import answer, refusal
-from tests.samples import seeds
+from tests.support.samples import seeds
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.reading import Dialect, read_dataset
 from vcgrowth._points import read_points

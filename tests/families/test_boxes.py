@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
-from tests.samples import grid, iris, iris_species, seeds
-from vcgrowth._kernels import box_fit, boxes
+from tests.support.samples import grid, iris, iris_species, seeds
+from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._kernels.control import StopFlag
-from vcgrowth._orders.sorting import sort_columns
+from vcgrowth._kernels.orders import box_fit, boxes
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
 

@@ -1,14 +1,14 @@
-"""Every family keeps every promise. `python -m tests.differential` runs the same for longer."""
+"""Every family keeps every promise. The differential test runs the same for longer."""
 
 import functools
 
 import numpy as np
 import pytest
 
-from tests.contract.cases import KINDS
-from tests.contract.checks import CHECKS, check
-from tests.differential import main
-from tests.samples import seeds
+from tests.support.contract.cases import KINDS
+from tests.support.contract.checks import CHECKS, check
+from tests.support.differential import main
+from tests.support.samples import seeds
 
 
 @functools.cache

@@ -9,11 +9,11 @@ import pytest
 from scipy import sparse
 
 import vcgrowth as vg
-from tests.samples import seeds
-from vcgrowth._families.unfinished import Unfinished
-from vcgrowth._finite.dimension import largest_shattered
+from tests.support.samples import seeds
+from vcgrowth._algorithms.finite.shattering import largest_shattered
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
+from vcgrowth._work.unfinished import Unfinished
 
 
 def random_matrix(rng, most_rules, most_items):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
-from tests.samples import awkward, seeds
-from vcgrowth._families.generic import listing
-from vcgrowth._families.proofs import Obstruction, Rule
+from tests.support.samples import awkward, seeds
+from vcgrowth._families.generic import extension_tree
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._points import read_points
 from vcgrowth._points.labels import unpack
@@ -168,7 +168,7 @@ def test_a_hopeless_search_is_refused_long_before_the_budget_ends():
 
 
 def test_the_search_below_the_pilot(monkeypatch, tmp_path):
-    monkeypatch.setattr(listing, "_PILOT_STEPS", 10**6)
+    monkeypatch.setattr(extension_tree, "_PILOT_STEPS", 10**6)
     path = tmp_path / "count.json"
     with ThreadPoolExecutor(2) as pool:
         for options in ({"executor": pool}, {"checkpoint": path}, {"checkpoint": path}):
@@ -176,7 +176,7 @@ def test_the_search_below_the_pilot(monkeypatch, tmp_path):
     assert len({tuple(row) for row in AtMost(2).labellings(range(12))}) == 79
     with pytest.raises(vg.CheckpointError, match="family"):
         vg.count(AtMost(3), range(12), checkpoint=path)
-    search = listing._Search(AtMost(2), read_points(range(12)), Work(), prunes=True)
+    search = extension_tree._Search(AtMost(2), read_points(range(12)), Work(), prunes=True)
     assert pickle.loads(pickle.dumps(search)).frontier == search.frontier
 
 

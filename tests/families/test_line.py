@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
-from tests.samples import iris, seeds
+from tests.support.samples import iris, seeds
 
 FAMILIES = [vg.Thresholds(), vg.Thresholds(two_sided=True), vg.Intervals(), vg.Intervals(3)]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
-from tests.oracles import families as oracles
-from tests.samples import iris, seeds
+from tests.support.oracles import families as oracles
+from tests.support.samples import iris, seeds
+from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._kernels.control import StopFlag
-from vcgrowth._kernels.stumps import fresh_cuts
-from vcgrowth._orders.sorting import sort_columns
+from vcgrowth._kernels.orders.stumps import fresh_cuts
 from vcgrowth._work import Work
 
 STUMPS = vg.Stumps()

@@ -11,8 +11,8 @@ from scipy import stats
 from sklearn.tree import DecisionTreeClassifier
 
 import vcgrowth as vg
-from tests.samples import grid, iris
 from tests.stored import own_code
+from tests.support.samples import grid, iris
 
 
 def _cloud(size, dim, side=1000):

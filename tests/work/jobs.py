@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import vcgrowth as vg
-from tests.samples import grid, iris
+from tests.support.samples import grid, iris
 
 PLANES = vg.Hyperplanes()
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import vcgrowth as vg
-from tests.samples import grid, iris
+from tests.support.samples import grid, iris
 from tests.work.jobs import JOBS, PLANES, answer, in_child
 from vcgrowth._work import Work, checkpoint, options
 
@@ -168,7 +168,7 @@ VERSION_1 = {
 
 @pytest.mark.parametrize(("name", "tolerance"), [("count", 0), ("entropy", 0.1), ("estimate", 0.1)])
 def test_files_of_format_version_1_still_resume(name, tolerance, path):
-    shutil.copy(Path(__file__).with_name("version1") / f"{name}.json", path)
+    shutil.copy(Path(__file__).parents[1] / "stored" / "version1" / f"{name}.json", path)
     shares = []
     resumed = VERSION_1[name](checkpoint=path, progress=shares.append)
     assert 0 < shares[0] < 1

@@ -8,7 +8,7 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, Th
 import pytest
 
 import vcgrowth as vg
-from tests.samples import iris
+from tests.support.samples import iris
 from tests.work.jobs import JOBS, PLANES, answer, cloud
 from vcgrowth._work import Work, remote
 

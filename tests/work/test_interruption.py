@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
-from tests.samples import grid
+from tests.support.samples import grid
 from tests.work.jobs import JOBS, PLANES, answer, cloud, in_child
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and fork")

@@ -7,7 +7,7 @@ import pytest
 
 import vcgrowth as vg
 from tests.work.jobs import JOBS, PLANES
-from vcgrowth._files import replacing
+from vcgrowth._base.files import replacing
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._work import Work, checkpoint, plan_work
 

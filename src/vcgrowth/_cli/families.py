@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import vcgrowth
-from vcgrowth._families.base import Family
+from vcgrowth._families.protocol.family import Family
 
 # The name, and the class in `vcgrowth`, whose arguments are the family's parameters.
 FAMILIES = {

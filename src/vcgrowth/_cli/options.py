@@ -10,12 +10,12 @@ from typing import Any, TypeAlias, get_args
 import click
 from click.core import ParameterSource
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET, roughly
+from vcgrowth._base.types import Floats
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import FAMILY_HELP, FamilyType
 from vcgrowth._cli.reading import Dialect, read_dataset
-from vcgrowth._limits import DEFAULT_BUDGET, roughly
-from vcgrowth._types import Floats
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -120,7 +120,7 @@ def file_options(*, required: bool = True) -> Decorator:
 def positive_or_none(context: click.Context, parameter: click.Parameter, text: str) -> float | None:
     """An option's callback, for a limit that "none" lifts."""
     try:
-        return None if text.lower() == "none" else _checks.positive("it", float(text))
+        return None if text.lower() == "none" else checks.positive("it", float(text))
     except ValueError:
         raise click.BadParameter(f"it must be a positive number or none, not {text!r}") from None
 
@@ -181,7 +181,7 @@ def work_options(function: Command) -> Decorator:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Any, int]]:
     """Yield a Dask client and the number of threads in its cluster."""
-    distributed = _checks.import_extra("distributed", "dask")
+    distributed = checks.import_extra("distributed", "dask")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -30,7 +30,7 @@ def note(text: str) -> None:
 
 def print_json(result: dict[str, Any]) -> None:
     """Print one object. Its values may be anything that `Result.to_dict` converts."""
-    from vcgrowth._results import plain
+    from vcgrowth._base.results import plain
 
     click.echo(json.dumps(plain(result), allow_nan=False))
 

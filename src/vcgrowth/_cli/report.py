@@ -7,7 +7,7 @@ from vcgrowth._cli.families import family_name
 from vcgrowth._cli.output import listed, print_fields, print_json
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.sources import Distribution
-from vcgrowth._families.base import Family
+from vcgrowth._families.protocol.family import Family
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from vcgrowth._families.proofs import Rule
-from vcgrowth._results import digits
+from vcgrowth._base.results import digits
+from vcgrowth._families.protocol.proofs import Rule
 
 
 def rule_fields(rule: Rule, columns: Sequence[str]) -> dict[str, object]:

@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vcgrowth._entropy import EntropyCurve, entropy_curve
-from vcgrowth._families.base import Family
-from vcgrowth._growth import GrowthCurve, growth_curve
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Growth
+from vcgrowth._families.protocol.family import Family
 from vcgrowth._kernels.control import Stopped
-from vcgrowth._limits import TooLargeError
+from vcgrowth._measures.entropy.function import entropy_curve
+from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._measures.growth_function.function import growth_curve
+from vcgrowth._measures.growth_function.result import GrowthCurve
+from vcgrowth._measures.sampling.sources import DataSet, Source
+from vcgrowth._measures.sampling.subsets import priced_count
 from vcgrowth._points import Points
-from vcgrowth._sources import DataSet, Source
-from vcgrowth._subsets import priced_count
-from vcgrowth._types import Growth
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
 

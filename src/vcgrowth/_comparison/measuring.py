@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vcgrowth import bounds
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Growth, Labels
 from vcgrowth._comparison.curves import BoundedData, affordable_entropy, affordable_growth
 from vcgrowth._comparison.row import Row
-from vcgrowth._dimension import vc_dimension
-from vcgrowth._estimation import summarise
-from vcgrowth._families.base import Family
+from vcgrowth._families.protocol.family import Family
 from vcgrowth._kernels.control import Stopped
-from vcgrowth._limits import TooLargeError
+from vcgrowth._measures.estimate_count import summarise
+from vcgrowth._measures.vc_dimension.function import vc_dimension
 from vcgrowth._points import Points
-from vcgrowth._types import Growth, Labels
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for, root_seed
 

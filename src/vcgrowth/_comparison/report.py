@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from vcgrowth._checks import import_extra
+from vcgrowth._base.checks import import_extra
 from vcgrowth._comparison.wording import verdict
 from vcgrowth._plots.comparison import PLOTS
 from vcgrowth._version import __version__

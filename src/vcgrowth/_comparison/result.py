@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
+from vcgrowth._base.files import replacing
+from vcgrowth._base.results import Result, digits
 from vcgrowth._comparison.row import Row
 from vcgrowth._comparison.wording import HEADINGS, cells, verdict
-from vcgrowth._families.base import Family
-from vcgrowth._files import replacing
-from vcgrowth._results import Result, digits
+from vcgrowth._families.protocol.family import Family
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -144,7 +144,7 @@ class Comparison(Result):
         from vcgrowth._plots.comparison import PLOTS
 
         name = kind or ("guarantee" if self.eta else "growth")
-        _checks.choice("kind", name, PLOTS)
+        checks.choice("kind", name, PLOTS)
         if name == "guarantee" and not self.eta:
             raise ValueError("kind 'guarantee' needs the labels y; use 'growth' or 'entropy'")
         return PLOTS[name](self, ax)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vcgrowth._entropy import EntropyCurve
-from vcgrowth._families.base import Family
-from vcgrowth._families.proofs import Rule
-from vcgrowth._growth import GrowthCurve
-from vcgrowth._results import Result
+from vcgrowth._base.results import Result
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._measures.growth_function.result import GrowthCurve
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._combinatorics import subsets_up_to
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.lifted import LiftedFamily
-from vcgrowth._families.proofs import Obstruction, Rule
-from vcgrowth._linear.algebra import find_basis
-from vcgrowth._linear.lifting import Lift, lift, whole_multiple
-from vcgrowth._linear.subsets import count_subsets
+from vcgrowth._algorithms.linear.count.subsets import count_subsets
+from vcgrowth._algorithms.linear.lifting import Lift, lift, whole_multiple
+from vcgrowth._base import checks
+from vcgrowth._base.arrays import narrowed
+from vcgrowth._base.combinatorics import subsets_up_to
+from vcgrowth._base.types import Array, Exact, Growth, Indices, Integers, Labels, Packed
+from vcgrowth._exact.rank import find_basis
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.lifted import LiftedFamily
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
-from vcgrowth._points.floats import narrowed
 from vcgrowth._points.labels import pack, unpack
-from vcgrowth._types import Array, Exact, Growth, Indices, Integers, Labels, Packed
 from vcgrowth._work import Work
 
 
@@ -43,7 +43,7 @@ class Balls(LiftedFamily):
     """Label 1 inside a closed Euclidean ball, which may be empty."""
 
     def capacity(self, dim: int) -> int:
-        return _checks.whole("dim", dim) + 1
+        return checks.whole("dim", dim) + 1
 
     def growth(self, dim: int) -> GrowthFunction:
         most = self.capacity(dim)

@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.box_shattering import largest_shattered
-from vcgrowth._families.coordinatewise import CoordinatewiseFamily
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.proofs import Obstruction, Rule
-from vcgrowth._kernels import boxes
-from vcgrowth._orders import box_counting, streams
-from vcgrowth._orders.fitting import best_box
-from vcgrowth._orders.obstructions import against_boxes, trapped_zeros
-from vcgrowth._orders.rules import BoxRule
-from vcgrowth._orders.sorting import sort_columns, sort_subsets
-from vcgrowth._orders.worst_cases import box_growth
+from vcgrowth._algorithms.orders import box_counting, streams
+from vcgrowth._algorithms.orders.box_shattering import largest_shattered
+from vcgrowth._algorithms.orders.fitting import best_box
+from vcgrowth._algorithms.orders.growth_bounds import box_growth
+from vcgrowth._algorithms.orders.obstructions import against_boxes, trapped_zeros
+from vcgrowth._algorithms.orders.sorting import sort_columns, sort_subsets
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
+from vcgrowth._families.order_rules import BoxRule
+from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._kernels.orders import boxes
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._work import Work
 
 # Larger subsets are counted one by one, each in the way and the order of columns that suit it.
@@ -41,7 +41,7 @@ class Boxes(CoordinatewiseFamily):
     """
 
     def capacity(self, dim: int) -> int:
-        return 2 * _checks.whole("dim", dim, 1)
+        return 2 * checks.whole("dim", dim, 1)
 
     def growth(self, dim: int) -> GrowthFunction:
         capacity = self.capacity(dim)

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._checks import import_extra
+from vcgrowth._base.checks import import_extra
+from vcgrowth._base.types import Array, Labels
 from vcgrowth._families import generic
-from vcgrowth._families.base import Family
-from vcgrowth._families.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Labels
 from vcgrowth._work import Work
 
 _ROOMY_SIZE = 200

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth import _checks
+from vcgrowth._algorithms.finite.set_cover import errors_by_rule, small_obstruction
+from vcgrowth._algorithms.finite.set_system import System, count_subsets, representatives, rule_sums
+from vcgrowth._algorithms.finite.shattering import largest_shattered
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Indices, Labels, Packed
 from vcgrowth._families import generic
-from vcgrowth._families.base import Family
 from vcgrowth._families.finite_rules import Callables, LabelTable
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.proofs import Obstruction, Rule
-from vcgrowth._finite.dimension import largest_shattered
-from vcgrowth._finite.obstruction import errors_by_rule, small_obstruction
-from vcgrowth._finite.system import System, count_subsets, representatives, rule_sums
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
 from vcgrowth._points.labels import pack
-from vcgrowth._types import Array, Indices, Labels, Packed
 from vcgrowth._work import Work
 
 _CHUNK_LABELS = 2**23
@@ -75,7 +75,7 @@ class Finite(Family):
 
     def capacity(self, dim: int) -> int:
         """An upper bound on the VC dimension: ⌊log₂ N⌋, and at most the number of items."""
-        _checks.whole("dim", dim)
+        checks.whole("dim", dim)
         return int(min(len(self._rules).bit_length() - 1, self._rules.items))
 
     def growth(self, dim: int) -> GrowthFunction:

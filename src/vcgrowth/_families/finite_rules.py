@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from vcgrowth._algorithms.finite.set_system import System, from_blocks, read_system
+from vcgrowth._base.types import Array, Indices, Labels
 from vcgrowth._families import generic
-from vcgrowth._finite.system import System, from_blocks, read_system
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Indices, Labels
 from vcgrowth._work import Work
 
 _BLOCK_LABELS = 2**20

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.lifted import LiftedFamily, cover_growth
-from vcgrowth._families.proofs import Rule
-from vcgrowth._linear.lifting import Lift, lift, whole_multiple
+from vcgrowth._algorithms.linear.lifting import Lift, lift, whole_multiple
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Exact, Integers, Labels
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.lifted import LiftedFamily, cover_growth
+from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Exact, Integers, Labels
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -51,11 +51,11 @@ class Hyperplanes(LiftedFamily):
     through_origin: bool = False
 
     def __post_init__(self) -> None:
-        checked = _checks.flag("through_origin", self.through_origin)
+        checked = checks.flag("through_origin", self.through_origin)
         object.__setattr__(self, "through_origin", checked)
 
     def capacity(self, dim: int) -> int:
-        return _checks.whole("dim", dim) + (not self.through_origin)
+        return checks.whole("dim", dim) + (not self.through_origin)
 
     def growth(self, dim: int) -> GrowthFunction:
         return cover_growth(self.capacity(dim))

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.line import LineFamily
-from vcgrowth._families.proofs import Rule
-from vcgrowth._kernels.line import pair_turns
-from vcgrowth._orders.rules import IntervalsRule
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Indices, Labels
+from vcgrowth._families.order_rules import IntervalsRule
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.line import LineFamily
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._kernels.orders.line import pair_turns
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Indices, Labels
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Intervals(LineFamily):
     k: int = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "k", _checks.whole("k", self.k, 1))
+        object.__setattr__(self, "k", checks.whole("k", self.k, 1))
 
     @property
     def _changes(self) -> int:

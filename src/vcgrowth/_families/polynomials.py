@@ -9,15 +9,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.lifted import LiftedFamily, cover_growth
-from vcgrowth._families.proofs import Rule
-from vcgrowth._limits import MAX_DEGREE, MAX_MONOMIALS, TooLargeError, require_memory, roughly
-from vcgrowth._linear.lifting import Lift, whole_multiple
+from vcgrowth._algorithms.linear.lifting import Lift, whole_multiple
+from vcgrowth._base import checks
+from vcgrowth._base.arrays import narrowed
+from vcgrowth._base.limits import MAX_DEGREE, MAX_MONOMIALS, TooLargeError, require_memory, roughly
+from vcgrowth._base.types import Array, Exact, Integers, Labels
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.lifted import LiftedFamily, cover_growth
+from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
-from vcgrowth._points.floats import narrowed
-from vcgrowth._types import Array, Exact, Integers, Labels
 
 # The coordinates that are multiplied, in order and with repeats: (0, 0, 2) is x₀²·x₂.
 Monomial = tuple[int, ...]
@@ -42,12 +42,12 @@ class Polynomials(LiftedFamily):
     degree: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "degree", _checks.whole("degree", self.degree))
+        object.__setattr__(self, "degree", checks.whole("degree", self.degree))
         if self.degree > MAX_DEGREE:
             raise TooLargeError(f"degree is {self.degree}, beyond the limit of {MAX_DEGREE}")
 
     def capacity(self, dim: int) -> int:
-        return math.comb(_checks.whole("dim", dim) + self.degree, self.degree)
+        return math.comb(checks.whole("dim", dim) + self.degree, self.degree)
 
     def growth(self, dim: int) -> GrowthFunction:
         return cover_growth(self.capacity(dim))

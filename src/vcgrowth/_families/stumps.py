@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.coordinatewise import CoordinatewiseFamily
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.proofs import Obstruction, Rule
-from vcgrowth._kernels.stumps import fresh_cuts
-from vcgrowth._orders import streams
-from vcgrowth._orders.columns import threshold_between
-from vcgrowth._orders.fitting import best_stump
-from vcgrowth._orders.obstructions import against_stumps, stump_directions
-from vcgrowth._orders.rules import StumpRule
-from vcgrowth._orders.sorting import STEPS_PER_CELL, Orders, sort_columns, sort_subsets
-from vcgrowth._orders.worst_cases import stump_capacity, stump_growth
+from vcgrowth._algorithms.orders import streams
+from vcgrowth._algorithms.orders.columns import threshold_between
+from vcgrowth._algorithms.orders.fitting import best_stump
+from vcgrowth._algorithms.orders.growth_bounds import stump_capacity, stump_growth
+from vcgrowth._algorithms.orders.obstructions import against_stumps, stump_directions
+from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, Orders, sort_columns, sort_subsets
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
+from vcgrowth._families.order_rules import StumpRule
+from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._kernels.orders.stumps import fresh_cuts
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._work import Work
 
 # Up to this dimension, points that attain the growth bound are known for every size.
@@ -41,10 +41,10 @@ class Stumps(CoordinatewiseFamily):
     """
 
     def capacity(self, dim: int) -> int:
-        return stump_capacity(_checks.whole("dim", dim, 1))
+        return stump_capacity(checks.whole("dim", dim, 1))
 
     def growth(self, dim: int) -> GrowthFunction:
-        dim = _checks.whole("dim", dim, 1)
+        dim = checks.whole("dim", dim, 1)
         formula = f"2 + Σ min({2 * dim}, C(l, k)) over 0 < k < l"
         evaluate = partial(stump_growth, dim=dim)
         return GrowthFunction(formula, dim <= _ATTAINED_DIM, evaluate, self.capacity(dim))

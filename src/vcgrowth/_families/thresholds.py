@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._families.line import LineFamily
-from vcgrowth._families.proofs import Rule
-from vcgrowth._orders.columns import threshold_between
-from vcgrowth._orders.rules import ThresholdRule
+from vcgrowth._algorithms.orders.columns import threshold_between
+from vcgrowth._base import checks
+from vcgrowth._base.types import Array, Indices, Labels
+from vcgrowth._families.order_rules import ThresholdRule
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.line import LineFamily
+from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Indices, Labels
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Thresholds(LineFamily):
     two_sided: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "two_sided", _checks.flag("two_sided", self.two_sided))
+        object.__setattr__(self, "two_sided", checks.flag("two_sided", self.two_sided))
 
     @property
     def _changes(self) -> int:

@@ -1,4 +1,4 @@
-cdef extern from "control.h" nogil:
+cdef extern from "base/control.h" nogil:
     ctypedef enum vcg_status:
         VCG_OK
         VCG_STOPPED

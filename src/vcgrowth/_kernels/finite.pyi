@@ -1,7 +1,7 @@
 from typing import Any
 
+from vcgrowth._base.types import Array
 from vcgrowth._kernels.control import StopFlag
-from vcgrowth._types import Array
 
 class Lines:
     def __init__(self, sparse: Any) -> None: ...

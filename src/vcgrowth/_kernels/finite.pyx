@@ -1,4 +1,4 @@
-# distutils: sources = csrc/finite/branch.c csrc/finite/refine.c csrc/finite/shatter.c
+# distutils: sources = csrc/finite/*.c
 """Classes of equal rules, and shattered sets, of a finite system."""
 
 from libc.stdint cimport int32_t, int64_t, uint64_t

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from vcgrowth._checks import import_extra
+from vcgrowth._base.checks import import_extra
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._comparison.wording import cells
 from vcgrowth._plots.axes import axes_for
-from vcgrowth._types import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

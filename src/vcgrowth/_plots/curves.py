@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._plots.axes import axes_for
-from vcgrowth._types import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from vcgrowth._entropy import EntropyCurve
-    from vcgrowth._growth import GrowthCurve
+    from vcgrowth._measures.entropy.result import EntropyCurve
+    from vcgrowth._measures.growth_function.result import GrowthCurve
 
 
 def plot_growth(curve: "GrowthCurve", ax: "Axes | None") -> "Axes":

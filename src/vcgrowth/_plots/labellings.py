@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._families.hyperplanes import Hyperplanes
-from vcgrowth._families.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._measures.separate import Separation
 from vcgrowth._plots.regions import grid_lines, plane_region
 from vcgrowth._points import Points
-from vcgrowth._separation import Separation
-from vcgrowth._types import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

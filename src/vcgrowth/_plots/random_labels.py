@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._plots.axes import axes_for
-from vcgrowth._types import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from vcgrowth._effective import EffectiveDimension
-    from vcgrowth._random_labels import FitShare
+    from vcgrowth._measures.effective_vc_dimension import EffectiveDimension
+    from vcgrowth._measures.fit_share import FitShare
 
 
 def plot_fit_share(curve: "FitShare", ax: "Axes | None") -> "Axes":

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from vcgrowth._families.proofs import Rule
-from vcgrowth._types import Array, Labels
+from vcgrowth._base.types import Array, Labels
+from vcgrowth._families.protocol.proofs import Rule
 
 # The first pass asks about every this-many-th grid line.
 _COARSEST = 16

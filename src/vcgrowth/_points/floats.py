@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._points.rows import row_blocks
-from vcgrowth._types import Array, Integers
+from vcgrowth._base.arrays import narrowed, row_blocks
+from vcgrowth._base.types import Array, Integers
 
 
 def shortest_decimal(value: Any) -> Decimal:
@@ -91,12 +91,3 @@ def _binary_integers(column: Array) -> tuple[Integers, int]:
     for block in row_blocks(len(column), 1):
         integers[block] = odd_parts[block].astype(object) << shifts[block].astype(object)
     return integers, 1 << -unit
-
-
-def narrowed(integers: Any) -> Integers:
-    """Store integers as int64 where they leave room for one addition, else as Python ints."""
-    array = integers if isinstance(integers, np.ndarray) else np.array(integers, dtype=object)
-    for block in row_blocks(len(array), array.size // len(array)) if array.size else ():
-        if max(-int(array[block].min()), int(array[block].max())) >= 2**62:
-            return array.astype(object, copy=False)
-    return array.astype(np.int64, copy=False)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._types import Array, Labels, Packed
+from vcgrowth._base.types import Array, Labels, Packed
 
 
 def read_labels(y: Any, size: int) -> Labels:

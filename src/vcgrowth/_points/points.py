@@ -9,14 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from vcgrowth._points.floats import (
-    all_print_short,
-    exact_float,
-    narrowed,
-    over_common_denominator,
-)
-from vcgrowth._points.rows import distinct_rows, row_blocks
-from vcgrowth._types import Array, Exact, Floats, Indices, Integers
+from vcgrowth._base.arrays import narrowed, row_blocks
+from vcgrowth._base.equal_rows import distinct_rows
+from vcgrowth._base.types import Array, Exact, Floats, Indices, Integers
+from vcgrowth._points.floats import all_print_short, exact_float, over_common_denominator
 
 # More than any floats need. Beyond it, a fingerprint takes the fractions one by one.
 _LONGEST_COMMON_BITS = 4096

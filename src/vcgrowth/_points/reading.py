@@ -9,11 +9,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, TooLargeError, require_memory
+from vcgrowth._base import checks
+from vcgrowth._base.limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, TooLargeError, require_memory
+from vcgrowth._base.types import Array, Exact, Floats
 from vcgrowth._points.floats import all_print_short, exact_float, prints_short, widened
 from vcgrowth._points.points import Points
-from vcgrowth._types import Array, Exact, Floats
 
 _READINGS = get_args(Floats)
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
@@ -28,7 +28,7 @@ def read_points(X: Any, floats: Floats | Sequence[Floats] = "auto") -> Points:
     if isinstance(X, Points):
         return X
     for mode in floats if isinstance(floats, tuple) else [floats]:
-        _checks.choice("floats", mode, _READINGS)
+        checks.choice("floats", mode, _READINGS)
     if hasattr(X, "columns") and hasattr(X, "to_numpy"):
         _check_size(*X.shape)
         values, floats = _from_frame(X, floats)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from vcgrowth._base.equal_rows import earliest_equal_rows
+from vcgrowth._base.types import Indices, Labels
 from vcgrowth._points.points import Points
-from vcgrowth._points.rows import earliest_equal_rows
-from vcgrowth._types import Indices, Labels
 
 
 def find_twins(points: Points, labels: Labels | None = None) -> Indices | None:

@@ -1,4 +1,4 @@
-"""The checkpoint file of finished tasks and their results. docs/long-runs.md has the format."""
+"""The file of finished tasks and their results. docs/guide/long-runs.md has the format."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vcgrowth._files import replacing
+from vcgrowth._base.files import replacing
 
 FORMAT = "vcgrowth checkpoint"
 VERSION = 1
@@ -91,10 +91,6 @@ class Journal:
             self.record(name, None, value)
             self.save()
         return self.finished(name, [None])[0]
-
-    def forget(self, stage: str) -> None:
-        """Drop a stage whose results are summed up in a later one."""
-        self._unsaved |= self._stages.pop(stage, None) is not None
 
     def save_if_due(self) -> None:
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:

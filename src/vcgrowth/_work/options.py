@@ -11,9 +11,9 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError, roughly
 from vcgrowth._kernels.control import StopFlag, Stopped
-from vcgrowth._limits import DEFAULT_BUDGET, TooLargeError, roughly
 from vcgrowth._work.checkpoint import Journal
 from vcgrowth._work.progress import Progress, reporting
 from vcgrowth._work.remote import run_on_executor
@@ -177,10 +177,10 @@ def plan_work(
     if not (checkpoint is None or isinstance(checkpoint, str | os.PathLike)):
         raise ValueError(f"checkpoint must be the path of a file, not {checkpoint!r}")
     return Work(
-        workers=_usable_cores() if workers is None else _checks.whole("workers", workers, 1),
+        workers=_usable_cores() if workers is None else checks.whole("workers", workers, 1),
         progress=progress,
         executor=executor,
-        budget=None if budget is None else _checks.positive("budget", budget),
+        budget=None if budget is None else checks.positive("budget", budget),
         # Last, so that a bad option leaves no file behind.
         journal=None if checkpoint is None else Journal(checkpoint, identity()),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vcgrowth._types import Seed
+from vcgrowth._base.types import Seed
 from vcgrowth._work.options import Work
 
 

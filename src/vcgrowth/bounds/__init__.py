@@ -4,11 +4,10 @@ Throughout, l is `size`, the number of independent examples, and `eta` is the pr
 statement fails. Every figure is rounded toward the safe side.
 """
 
-from typing import Any
-
 from vcgrowth.bounds._catalogue import METHODS
 from vcgrowth.bounds._majorants import cover, sauer, sauer_majorant
 from vcgrowth.bounds._observed import risk_from_count, risk_from_entropy
+from vcgrowth.bounds._rademacher import risk_from_rademacher
 from vcgrowth.bounds._solving import epsilon, excess_risk, probability, risk, sample_size
 from vcgrowth.bounds._values import Bound, PlugInWarning, SampleSize
 
@@ -29,16 +28,3 @@ __all__ = [
     "sauer",
     "sauer_majorant",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    # The one function that runs a kernel is loaded on demand, so that the formulas need none.
-    if name == "risk_from_rademacher":
-        from vcgrowth.bounds._rademacher import risk_from_rademacher
-
-        return risk_from_rademacher
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -4,8 +4,8 @@ import dataclasses
 import math
 from typing import Any
 
-from vcgrowth import _checks
-from vcgrowth._limits import TooLargeError, roughly
+from vcgrowth._base import checks
+from vcgrowth._base.limits import TooLargeError, roughly
 from vcgrowth.bounds import _uniform
 from vcgrowth.bounds._balls import MAX_SIZE
 from vcgrowth.bounds._finite import Bernstein, Hoeffding
@@ -38,7 +38,7 @@ def options_of(name: str) -> list[str]:
 
 def method_for(name: str, growth: Any, options: dict[str, Any]) -> Method:
     """Build a method. Call it, and use the result, inside `precise()`."""
-    _checks.choice("method", name, METHODS)
+    checks.choice("method", name, METHODS)
     allowed = options_of(name)
     for option in options:
         if option not in allowed:
@@ -51,7 +51,7 @@ def method_for(name: str, growth: Any, options: dict[str, Any]) -> Method:
 
 
 def checked_size(size: Any) -> int:
-    whole = _checks.whole("size", size, 1)
+    whole = checks.whole("size", size, 1)
     # The float 1e30 is a little above 10^30.
     if whole > max(MAX_SIZE, float(MAX_SIZE)):
         raise TooLargeError(f"size must be at most {roughly(MAX_SIZE)}, not {roughly(whole)}")
@@ -59,14 +59,14 @@ def checked_size(size: Any) -> int:
 
 
 def checked_errors(errors: Any, size: int) -> int:
-    whole = _checks.whole("errors", errors)
+    whole = checks.whole("errors", errors)
     if whole > size:
         raise ValueError(f"errors must be at most the size, {size}, not {errors!r}")
     return whole
 
 
 def checked_epsilon(epsilon: Any) -> float:
-    number = _checks.positive("epsilon", epsilon)
+    number = checks.positive("epsilon", epsilon)
     if number == math.inf:
         raise ValueError("epsilon must be finite, not inf")
     return number

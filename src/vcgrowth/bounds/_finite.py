@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
 from vcgrowth.bounds._balls import ln
 from vcgrowth.bounds._method import Method
 
@@ -56,8 +56,8 @@ class Bernstein(_UnionBound):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.variance = _checks.positive("variance", self.variance) if self.variance != 0 else 0
-        self.scale = _checks.positive("scale", self.scale)
+        self.variance = checks.positive("variance", self.variance) if self.variance != 0 else 0
+        self.scale = checks.positive("scale", self.scale)
         if math.inf in (self.variance, self.scale):
             raise ValueError("variance and scale must be finite, not inf")
 

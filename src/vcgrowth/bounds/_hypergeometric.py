@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
 from vcgrowth.bounds._balls import MAX_SIZE, ln
 from vcgrowth.bounds._ghost import best_ghost
 from vcgrowth.bounds._relative import ErrorDependent
@@ -31,7 +31,7 @@ class Hypergeometric(ErrorDependent):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.ghost is not None:
-            self.ghost = _checks.whole("ghost", self.ghost, 1)
+            self.ghost = checks.whole("ghost", self.ghost, 1)
             if self.ghost > MAX_SIZE**2:
                 raise ValueError(f"ghost must be at most {MAX_SIZE**2:.0e}")
         self._best_ghost = cache(best_ghost)

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from vcgrowth import _checks
-from vcgrowth._combinatorics import cover_count
-from vcgrowth._families.growth import GrowthFunction
-from vcgrowth._limits import TooLargeError
-from vcgrowth._results import LowerBound, Result
+from vcgrowth._base import checks
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.results import LowerBound
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._measures.growth_function.result import GrowthCurve
 from vcgrowth.bounds._balls import ln
 from vcgrowth.bounds._tails import ln_subsets_up_to
 
@@ -50,11 +51,8 @@ class LogGrowth:
 
 
 def log_growth(growth: Any) -> LogGrowth:
-    if isinstance(growth, Result):
-        from vcgrowth._growth import GrowthCurve
-
-        if isinstance(growth, GrowthCurve):
-            return _Measured(growth)
+    if isinstance(growth, GrowthCurve):
+        return _Measured(growth)
     if isinstance(growth, GrowthFunction) and growth.capacity is not None:
         return _OfCapacity(growth, growth.capacity)
     if callable(growth):
@@ -69,7 +67,7 @@ def log_growth(growth: Any) -> LogGrowth:
 
 class _Rules(LogGrowth):
     def __init__(self, rules: Any) -> None:
-        self.rules = _checks.whole("growth", rules, 1)
+        self.rules = checks.whole("growth", rules, 1)
         self.capacity = self.rules.bit_length() - 1
         self.doubt = _OBSERVED if isinstance(rules, LowerBound) else None
         self._log = ln(self.rules)

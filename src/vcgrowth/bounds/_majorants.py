@@ -3,9 +3,9 @@
 import math
 from functools import partial
 
-from vcgrowth import _checks
-from vcgrowth._combinatorics import cover_count, subsets_up_to
-from vcgrowth._families.growth import GrowthFunction
+from vcgrowth._base import checks
+from vcgrowth._base.combinatorics import cover_count, subsets_up_to
+from vcgrowth._families.protocol.growth import GrowthFunction
 
 
 def sauer(capacity: int) -> GrowthFunction:
@@ -17,7 +17,7 @@ def sauer(capacity: int) -> GrowthFunction:
     >>> vg.bounds.sauer(3)(4)
     15
     """
-    capacity = _checks.whole("capacity", capacity)
+    capacity = checks.whole("capacity", capacity)
     formula = f"Σ C(l, i) over i ≤ {capacity}"
     return GrowthFunction(formula, False, partial(subsets_up_to, most=capacity), capacity)
 
@@ -31,7 +31,7 @@ def sauer_majorant(capacity: int) -> GrowthFunction:
     >>> [vg.bounds.sauer_majorant(3)(size) for size in (3, 4, 5, 10)]
     [8, 15, 32, 250]
     """
-    capacity = _checks.whole("capacity", capacity)
+    capacity = checks.whole("capacity", capacity)
     formula = f"1.5·l^{capacity} / {capacity}! for l > {capacity + 1}"
     return GrowthFunction(formula, False, partial(_majorant, capacity=capacity), capacity)
 
@@ -51,7 +51,7 @@ def cover(dim: int, *, through_origin: bool = False) -> GrowthFunction:
     >>> vg.bounds.cover(2)(4), vg.bounds.cover(4)(149)
     (14, 39462056)
     """
-    through_origin = _checks.flag("through_origin", through_origin)
-    rank = _checks.whole("dim", dim, int(through_origin)) + (not through_origin)
+    through_origin = checks.flag("through_origin", through_origin)
+    rank = checks.whole("dim", dim, int(through_origin)) + (not through_origin)
     formula = f"2·Σ C(l − 1, i) over i ≤ {rank - 1}"
     return GrowthFunction(formula, True, partial(cover_count, rank=rank), rank)

@@ -5,8 +5,9 @@ from typing import Any
 
 from flint import arb
 
-from vcgrowth import _checks
-from vcgrowth._results import LowerBound
+from vcgrowth._base import checks
+from vcgrowth._base.results import LowerBound
+from vcgrowth._measures.entropy.result import EntropyCurve
 from vcgrowth.bounds._balls import ln, precise, rounded_up
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
 from vcgrowth.bounds._values import Bound, warn_of_plug_in
@@ -43,8 +44,8 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
             "count must be an exact count or a proved upper bound, as an int. An estimate or a "
             f"lower bound guarantees nothing, and this is {count!r:.80}"
         )
-    count, size = _checks.whole("count", count, 1), checked_size(size)
-    errors, eta = checked_errors(errors, size), _checks.proportion("eta", eta)
+    count, size = checks.whole("count", count, 1), checked_size(size)
+    errors, eta = checked_errors(errors, size), checks.proportion("eta", eta)
     with precise():
         return _rademacher_risk("count", (2 * ln(count) / size).sqrt(), errors, size, arb(eta))
 
@@ -96,12 +97,10 @@ def risk_from_entropy(
     >>> round(vg.bounds.risk_from_entropy(curve, errors=20, size=1000, eta=0.05), 2)
     0.11
     """
-    from vcgrowth._entropy import EntropyCurve
-
     if not isinstance(curve, EntropyCurve):
         raise ValueError(f"curve must be the result of vcgrowth.entropy, not {curve!r:.80}")
-    size, eta = checked_size(size), _checks.proportion("eta", eta)
-    errors, independent = checked_errors(errors, size), _checks.flag("independent", independent)
+    size, eta = checked_size(size), checks.proportion("eta", eta)
+    errors, independent = checked_errors(errors, size), checks.flag("independent", independent)
     index = _nearest_size(curve, 2 * size)
     doubt = _doubt_about(curve, index, independent)
     if doubt:

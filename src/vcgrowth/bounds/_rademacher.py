@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth import _checks
-from vcgrowth._families.base import Family, points_for
-from vcgrowth._limits import DEFAULT_BUDGET, require_memory
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
+from vcgrowth._base.types import Array, Floats, Packed, Seed
+from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._points.labels import unpack
-from vcgrowth._types import Array, Floats, Packed, Seed
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
@@ -71,8 +71,8 @@ def risk_from_rademacher(
         )
     if not len(points):
         raise ValueError("X must hold at least one point")
-    size, eta = checked_size(len(points)), _checks.proportion("eta", eta)
-    errors, samples = checked_errors(errors, size), _checks.whole("samples", samples, 1)
+    size, eta = checked_size(len(points)), checks.proportion("eta", eta)
+    errors, samples = checked_errors(errors, size), checks.whole("samples", samples, 1)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     seed = root_seed(rng)
     takes_all = samples >> size > 0

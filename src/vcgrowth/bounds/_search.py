@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from vcgrowth._limits import TooLargeError, roughly
+from vcgrowth._base.limits import TooLargeError, roughly
 from vcgrowth.bounds._balls import MAX_SIZE
 from vcgrowth.bounds._log_growth import OUT_OF_RANGE
 

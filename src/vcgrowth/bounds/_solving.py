@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vcgrowth import _checks
+from vcgrowth._base import checks
 from vcgrowth.bounds._balls import precise
 from vcgrowth.bounds._catalogue import checked_epsilon, checked_errors, checked_size, method_for
 from vcgrowth.bounds._method import Method
@@ -54,7 +54,7 @@ def epsilon(method: str, *, size: int, eta: float, growth: Any = None, **options
     >>> round(vg.bounds.epsilon("devroye", size=10000, eta=0.05, growth=lambda l: l**50), 6)
     0.215228
     """
-    size, eta = checked_size(size), _checks.proportion("eta", eta)
+    size, eta = checked_size(size), checks.proportion("eta", eta)
     with precise():
         bound = method_for(method, growth, options)
         value = bound.epsilon(size, eta)
@@ -80,7 +80,7 @@ def sample_size(
     >>> vg.bounds.sample_size("hoeffding", epsilon=0.02, eta=0.001, growth=1)
     9502
     """
-    epsilon, eta = checked_epsilon(epsilon), _checks.proportion("eta", eta)
+    epsilon, eta = checked_epsilon(epsilon), checks.proportion("eta", eta)
     with precise():
         bound = method_for(method, growth, options)
         return SampleSize(bound.sample_size(epsilon, eta), method, _is_guaranteed(bound))
@@ -105,7 +105,7 @@ def risk(
     >>> round(vg.bounds.risk(errors=0, size=400, eta=0.05, growth=vg.bounds.sauer(3)), 4)
     0.0683
     """
-    size, eta = checked_size(size), _checks.proportion("eta", eta)
+    size, eta = checked_size(size), checks.proportion("eta", eta)
     errors = checked_errors(errors, size)
     if "error_rate" in options:
         raise ValueError("risk takes the number of errors, and no option 'error_rate'")
@@ -126,7 +126,7 @@ def excess_risk(method: str, *, size: int, eta: float, growth: Any = None, **opt
     >>> round(vg.bounds.excess_risk("hoeffding", size=10000, eta=0.05, growth=100), 4)
     0.0407
     """
-    size, eta = checked_size(size), _checks.proportion("eta", eta)
+    size, eta = checked_size(size), checks.proportion("eta", eta)
     with precise():
         bound = method_for(method, growth, options)
         if not bound.is_two_sided():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from vcgrowth._limits import TooLargeError
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth.bounds._balls import precise
 from vcgrowth.bounds._catalogue import CATALOGUE, method_for, options_of
 from vcgrowth.bounds._relative import ErrorDependent

@@ -3,7 +3,7 @@
 import warnings
 from typing import Any
 
-from vcgrowth._results import plain
+from vcgrowth._base.results import plain
 
 
 class PlugInWarning(UserWarning):

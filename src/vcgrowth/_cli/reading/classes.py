@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from vcgrowth._base.types import Labels
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
 from vcgrowth._cli.reading.table import Table, composed
-from vcgrowth._types import Labels
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vcgrowth._base.types import Array, Labels
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed, note
 from vcgrowth._cli.reading.classes import Classes, two_classes
@@ -14,7 +15,6 @@ from vcgrowth._cli.reading.dialect import Dialect
 from vcgrowth._cli.reading.npy import ArrayTable
 from vcgrowth._cli.reading.table import Table
 from vcgrowth._cli.reading.text import TextTable
-from vcgrowth._types import Array, Labels
 
 # What pandas writes over its index, and what it calls that column after reading it back.
 _INDEX_NAME = re.compile(r"(Unnamed: 0(\.[0-9]+)?)?")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.reading.table import Table, check_size, stack_columns
-from vcgrowth._types import Array
 
 
 class ArrayTable(Table):

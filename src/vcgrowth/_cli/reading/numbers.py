@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpz
 
-from vcgrowth._limits import MAX_DIGITS
-from vcgrowth._points.floats import narrowed
-from vcgrowth._types import Array
+from vcgrowth._base.arrays import narrowed
+from vcgrowth._base.limits import MAX_DIGITS
+from vcgrowth._base.types import Array
 
 # Stands between the cells of a column. A file that holds it has been refused by then.
 JOINT = "\0"

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from vcgrowth._base.limits import MAX_COLUMNS, MAX_POINTS
+from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
-from vcgrowth._limits import MAX_COLUMNS, MAX_POINTS
-from vcgrowth._types import Array
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
 from vcgrowth._cli.reading.dialect import Dialect, Row, find_delimiter, split_rows
@@ -24,7 +25,6 @@ from vcgrowth._cli.reading.numbers import (
     ungrouped,
 )
 from vcgrowth._cli.reading.table import Table, check_size, composed, stack_columns
-from vcgrowth._types import Array
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 10_000

@@ -9,9 +9,9 @@ from vcgrowth._families.generic.deciding import (
     refutes,
     separate,
 )
+from vcgrowth._families.generic.extension_tree import count, iter_packed
 from vcgrowth._families.generic.fitting import best_fit
-from vcgrowth._families.generic.identity import describe, parameters
-from vcgrowth._families.generic.listing import count, iter_packed
+from vcgrowth._families.protocol.identity import describe, parameters
 
 __all__ = [
     "as_labels",

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vcgrowth._base.types import Array, Labels
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Labels
 from vcgrowth._work import Work
 
 if TYPE_CHECKING:
-    from vcgrowth._families.base import Family
+    from vcgrowth._families.protocol.family import Family
 
 
 class Meter:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vcgrowth._base.types import Indices, Labels
 from vcgrowth._families.generic.asking import distinct_points, verdict
-from vcgrowth._families.generic.listing import every_labelling, from_code, listed_codes
+from vcgrowth._families.generic.extension_tree import every_labelling, from_code, listed_codes
 from vcgrowth._families.generic.rules import FunctionRule, TableRule
-from vcgrowth._families.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
-from vcgrowth._types import Indices, Labels
 from vcgrowth._work import Work
 
 if TYPE_CHECKING:
-    from vcgrowth._families.base import Family
+    from vcgrowth._families.protocol.family import Family
 
 _RANDOM_PROBES = 64
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vcgrowth._base.types import Array, Labels
 from vcgrowth._families.generic.asking import distinct_points, listed, row_steps
 from vcgrowth._families.generic.rules import TableRule
-from vcgrowth._families.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
-from vcgrowth._types import Array, Labels
 from vcgrowth._work import Work
 
 if TYPE_CHECKING:
-    from vcgrowth._families.base import Family
+    from vcgrowth._families.protocol.family import Family
 
 
 def best_fit(family: Family, points: Points, labels: Labels, work: Work) -> tuple[Rule, bool]:

@@ -1,0 +1,34 @@
+/* Half the number of chambers, by deletion and restriction, in about one step for each.
+ *
+ * half(v_0 … v_n-1) is the sum, over the v_i parallel to no earlier vector, of half(the earlier
+ * ones projected along v_i), where no vectors count 1. In rank 2 that is the number of directions.
+ * The rank must be at least 3; the vectors need not span it. */
+#ifndef VCG_COUNT_H
+#define VCG_COUNT_H
+
+#include "linear/count/problem.h"
+
+/* One subtree of each of several samples of the vectors. */
+typedef struct {
+    int samples, sample_size;
+    const int32_t *members; /* samples × sample_size row numbers */
+    vcg_subtree subtree;
+    uint64_t *halves; /* the result for each sample */
+} vcg_count_job;
+
+/* The largest entry that the small-integer path can multiply exactly. */
+#define VCG_SMALL_ENTRY 67108864.0
+
+/* `rows` holds integers up to VCG_SMALL_ENTRY. Undecided if a minor grows too large. */
+typedef vcg_status vcg_count_small_fn(const double *rows, int rank, const vcg_count_job *job,
+                                      vcg_stop *stop);
+
+/* The prime is below 2^48 and the rows are mixed (mix.h). With the witness primes, its product
+ * exceeds every minor. Undecided if the prime or the mixing makes a false coincidence. */
+typedef vcg_status vcg_count_modular_fn(const vcg_residues *vectors, const vcg_count_job *job,
+                                        vcg_stop *stop);
+
+vcg_count_small_fn vcg_count_small_portable, vcg_count_small_avx2;
+vcg_count_modular_fn vcg_count_modular_portable, vcg_count_modular_avx2;
+
+#endif

@@ -1,0 +1,254 @@
+/* The path for numbers of any size: the recursion modulo one prime, in lanes.
+ *
+ * Vectors that differ in direction modulo the prime differ in fact. Those that agree are merged
+ * only once the witness primes confirm it. Mixing makes the last coordinate of every vector
+ * nonzero, so that it is always the pivot. An accident, such as a zero there or a coincidence
+ * that is not confirmed, ends the task as undecided, and the caller repeats it with another prime.
+ */
+#include "base/bits.h"
+#include "linear/count/count.h"
+#include "linear/count/field.h"
+#include "linear/count/repeats.h"
+#include "linear/count/confirm.h"
+
+enum { FEW = 8 };
+
+typedef struct {
+    field f;
+    columns levels;
+    int32_t *members; /* for each rank, the row that each vector came from */
+    batch directions;
+    double *bottoms;
+    int32_t *pivots; /* at the start of each group of directions, whence they are seen */
+    vcg_witness *witness;
+    const vcg_subtree *task;
+    vcg_stop *stop;
+    vcg_status status;
+    uint64_t total;
+} modular_walk;
+
+static inline int32_t *members_of_rank(const modular_walk *walk, int rank) {
+    return walk->members + (size_t)rank * walk->levels.stride;
+}
+
+static inline void modular_confirm(modular_walk *walk, int depth, int32_t row, int32_t other) {
+    if (!walk->status) walk->status = vcg_witness_parallel(walk->witness, depth, row, other);
+}
+
+/* Scale the vectors of rank 3 to points (x, y) of a plane and merge the equal ones. Returns how
+ * many remain; they differ in y. */
+static int modular_to_plane(modular_walk *walk, int depth, int size) {
+    size_t stride = walk->levels.stride;
+    double *x = columns_of_rank(walk->levels, 3), *y = x + stride, *z = y + stride;
+    int32_t *members = members_of_rank(walk, 3);
+    batch *b = &walk->directions;
+    for (int j = 0; j < size; j += LANES) lanes_store(b->keys + j, lanes_all(1));
+    field_ratios(b->keys, (shifted){b->keys, 0}, (shifted){z, 0}, size, walk->f);
+    group g = batch_open(b, size);
+    for (int j = 0; j < size; j += LANES) {
+        lanes scale = lanes_load(b->keys + j);
+        lanes_store(x + j, field_canonical(field_mul(lanes_load(x + j), scale, walk->f), walk->f));
+        lanes key = field_canonical(field_mul(lanes_load(y + j), scale, walk->f), walk->f);
+        lanes_store(y + j, key);
+        lanes_store(b->keys + j, key);
+        group_claim(g, j);
+    }
+    b->size = size;
+    int repeats = 0;
+    for (int k = batch_find_suspects(b); k--;) {
+        int j = b->suspects[k], twin = batch_twin(b, j);
+        if (twin < 0) continue;
+        if (x[j] != x[twin]) walk->status = VCG_UNDECIDED;
+        modular_confirm(walk, depth, members[j], members[twin]);
+        z[j] = 0;
+        repeats++;
+    }
+    batch_clear(b);
+    for (int j = 0, kept = 0; repeats && j < size; j++) {
+        members[kept] = members[j];
+        columns_move(x, stride, 2, j, kept);
+        kept += z[j] != 0;
+    }
+    return size - repeats;
+}
+
+static void modular_count_directions(modular_walk *walk, int depth, shifted tops, shifted bottoms) {
+    const int32_t *members = members_of_rank(walk, 3);
+    batch *b = &walk->directions;
+    int distinct = b->size, open_start = -1;
+    field_ratios(b->keys, tops, bottoms, b->size, walk->f);
+    for (int k = batch_find_suspects(b); k--;) {
+        int j = b->suspects[k], twin = batch_twin(b, j);
+        distinct -= twin >= 0;
+        if (!walk->witness->primes || twin < 0) continue;
+        int start = batch_start(b, j) - b->base;
+        if (start != open_start) vcg_witness_pivot(walk->witness, depth, walk->pivots[start]);
+        open_start = start;
+        vcg_status status = vcg_witness_parallel(walk->witness, depth + 1, members[j - start],
+                                                 members[twin - start]);
+        /* Among millions of keys, two agree by accident now and then. If no third one shares their
+         * key, the direction is new after all, and the task need not start again. */
+        if (status == VCG_UNDECIDED &&
+            (b->chain[twin] < b->base + start || batch_twin(b, twin) < 0))
+            distinct++;
+        else if (status)
+            walk->status = status;
+    }
+    walk->total += (uint64_t)distinct;
+    batch_clear(b);
+    if (vcg_stopped(walk->stop)) walk->status = VCG_STOPPED;
+}
+
+static void modular_rank_3(modular_walk *walk, int depth, vcg_range range) {
+    const double *x = columns_of_rank(walk->levels, 3), *y = x + walk->levels.stride;
+    batch *b = &walk->directions;
+    int size = modular_to_plane(walk, depth, range.last), i = range.first;
+    for (; i < size && i < 2; i++) walk->total++;
+    for (; i < size && !walk->status; i++) {
+        group g = batch_open(b, i);
+        double *bottoms = walk->bottoms + b->size;
+        walk->pivots[b->size] = members_of_rank(walk, 3)[i];
+        b->size += i;
+        if (g.mask == BLOCK - 1) {
+            /* A long group is a batch by itself, and its differences need not be stored. */
+            for (int j = 0; j < BLOCK; j += LANES) group_claim(g, j);
+            modular_count_directions(walk, depth, (shifted){x, x[i]}, (shifted){y, y[i]});
+            continue;
+        }
+        lanes from_x = lanes_all(x[i]), from_y = lanes_all(y[i]);
+        for (int j = 0; j < i; j += LANES) {
+            lanes_store(g.keys + j, lanes_sub(lanes_load(x + j), from_x));
+            lanes_store(bottoms + j, lanes_sub(lanes_load(y + j), from_y));
+            group_claim(g, j);
+        }
+        if (b->size >= BATCH || i + 1 == size)
+            modular_count_directions(walk, depth, (shifted){b->keys, 0},
+                                     (shifted){walk->bottoms, 0});
+    }
+}
+
+/* Whether every three of a few vectors of rank 3 are independent. For so few, all determinants
+ * cost less than the keys. */
+static inline bool modular_in_general_position(const modular_walk *walk, int size) {
+    size_t stride = walk->levels.stride;
+    const double *x = columns_of_rank(walk->levels, 3), *y = x + stride, *z = y + stride;
+    field f = walk->f;
+    double a[FEW][FEW], b[FEW][FEW];
+    for (int i = 2; i < size; i++)
+        for (int j = 0; j < i; j += LANES) {
+            lanes pivot = lanes_all(z[i]), entry = lanes_load(z + j);
+            lanes_store(a[i] + j, field_cross(pivot, lanes_load(x + j), entry, lanes_all(x[i]), f));
+            lanes_store(b[i] + j, field_cross(pivot, lanes_load(y + j), entry, lanes_all(y[i]), f));
+        }
+    lanes dependent = lanes_all(0);
+    for (int j = 1; j + 1 < size; j++)
+        for (int k = 0; k < j; k += LANES) {
+            lanes zero = lanes_all(0);
+            for (int i = j + 1; i < size; i++) {
+                lanes minor = field_cross(lanes_all(a[i][j]), lanes_load(b[i] + k),
+                                          lanes_all(b[i][j]), lanes_load(a[i] + k), f);
+                zero = lanes_or(zero, lanes_equal(field_canonical(minor, f), lanes_all(0)));
+            }
+            dependent = lanes_or(dependent, lanes_and(zero, lanes_before(k, j)));
+        }
+    return !lanes_signs(dependent);
+}
+
+/* Project the first `kept` vectors along vector i into the next level. Returns false if one of
+ * them is parallel to it. */
+static inline bool modular_project(modular_walk *walk, int depth, int rank, int i, int kept) {
+    size_t stride = walk->levels.stride;
+    const double *v = columns_of_rank(walk->levels, rank), *lead = v + (rank - 1) * stride;
+    const int32_t *members = members_of_rank(walk, rank);
+    int32_t *next_members = members_of_rank(walk, rank - 1);
+    field f = walk->f;
+    lanes zero = lanes_all(0), pivot = lanes_all(lead[i]);
+    for (int j = 0; j < kept; j += LANES) {
+        lanes entry = lanes_load(lead + j), image = zero, size = zero;
+        double *out = columns_of_rank(walk->levels, rank - 1) + j;
+        for (const double *u = v; u < lead; u += stride, out += stride) {
+            image = field_cross(pivot, lanes_load(u + j), entry, lanes_all(u[i]), f);
+            image = field_canonical(image, f);
+            size = lanes_max(size, lanes_abs(image));
+            lanes_store(out, image);
+        }
+        memcpy(next_members + j, members + j, LANES * sizeof *members);
+        unsigned suspects = lanes_signs(lanes_and(lanes_equal(image, zero), lanes_before(j, kept)));
+        if (!suspects) continue;
+        if (suspects & ~lanes_signs(lanes_equal(size, zero))) walk->status = VCG_UNDECIDED;
+        modular_confirm(walk, depth, members[i], members[j + vcg_lowest_bit(suspects)]);
+        return false;
+    }
+    return true;
+}
+
+static void modular_node(modular_walk *walk, int depth, int rank, int size) {
+    vcg_range range = vcg_children(walk->task, depth, size);
+    if (range.first >= range.last) return;
+    if (rank == 3 && range.last > 2) {
+        if (!range.first && range.last <= FEW && modular_in_general_position(walk, range.last))
+            walk->total += 1 + (uint64_t)(range.last * (range.last - 1) / 2);
+        else
+            modular_rank_3(walk, depth, range);
+        return;
+    }
+    if (vcg_stopped(walk->stop)) walk->status = VCG_STOPPED;
+    int32_t *members = members_of_rank(walk, rank);
+    int kept = depth ? 0 : range.first;
+    for (int i = kept; i < range.last && !walk->status; i++) {
+        if (!modular_project(walk, depth, rank, i, kept)) continue;
+        if (i >= range.first) {
+            vcg_witness_pivot(walk->witness, depth, members[i]);
+            if (kept < 2 && depth >= walk->task->depth)
+                walk->total++;
+            else
+                modular_node(walk, depth + 1, rank - 1, kept);
+        }
+        if (kept != i) {
+            columns_move(columns_of_rank(walk->levels, rank), walk->levels.stride, rank, i, kept);
+            members[kept] = members[i];
+        }
+        kept++;
+    }
+}
+
+static void modular_load(modular_walk *walk, const vcg_residues *vectors, const int32_t *members,
+                         int size) {
+    int rank = vectors->rank;
+    double *root = columns_of_rank(walk->levels, rank);
+    memcpy(members_of_rank(walk, rank), members, (size_t)size * sizeof *members);
+    for (int j = 0; j < size; j++) {
+        const uint64_t *row = vectors->rows + (size_t)members[j] * rank;
+        for (int c = 0; c < rank; c++) root[c * walk->levels.stride + j] = (double)(int64_t)row[c];
+        if (!row[rank - 1]) walk->status = VCG_UNDECIDED;
+    }
+}
+
+vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_count_job *job,
+                                      vcg_stop *stop) {
+    int size = job->sample_size, rank = vectors->rank;
+    modular_walk walk = {.f = field_of(vectors->prime),
+                         .levels = columns_new(size, rank),
+                         .bottoms = aligned_doubles(batch_capacity(size)),
+                         .pivots = calloc(BATCH, sizeof(int32_t)),
+                         .witness = vcg_witness_new(vectors, false, stop),
+                         .task = &job->subtree,
+                         .stop = stop};
+    walk.members = calloc((size_t)(rank + 1) * walk.levels.stride, sizeof(int32_t));
+    if (!batch_init(&walk.directions, size) || !walk.levels.values || !walk.bottoms ||
+        !walk.pivots || !walk.witness || !walk.members)
+        walk.status = VCG_NO_MEMORY;
+    for (int sample = 0; sample < job->samples && !walk.status; sample++) {
+        modular_load(&walk, vectors, job->members + (size_t)sample * size, size);
+        walk.total = 0;
+        if (!walk.status) modular_node(&walk, 0, rank, size);
+        job->halves[sample] = walk.total;
+    }
+    batch_free(&walk.directions);
+    vcg_witness_free(walk.witness);
+    free(walk.levels.values);
+    free(walk.members);
+    free(walk.bottoms);
+    free(walk.pivots);
+    return walk.status;
+}

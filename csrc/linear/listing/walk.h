@@ -1,0 +1,23 @@
+/* The bases with no broken circuit, by pivots on columns of falling index.
+ *
+ * Column 0 is in each of them. Every other column of such a basis is the least in the span of
+ * itself and the larger ones. docs/algorithms/linear/listing.md derives the chambers from these bases. */
+#ifndef VCG_LISTING_WALK_H
+#define VCG_LISTING_WALK_H
+
+#include "linear/listing/sweep.h"
+
+/* The sequences of pivot columns whose first `length` lie in [from, to), in dictionary order.
+ * `length` is at most rank − 2, and 0 means all of them. */
+typedef struct {
+    const int64_t *from, *to;
+    size_t length;
+} vcg_paths;
+
+typedef vcg_status (*vcg_sweep_visitor)(vcg_sweep *sweep, void *context);
+
+/* Visits the sweep, not yet sorted, at the end of each path of rank − 2 pivots. */
+vcg_status vcg_walk_bases(const vcg_vectors *vectors, const vcg_paths *paths,
+                          vcg_sweep_visitor visit, void *context, vcg_stop *stop);
+
+#endif

@@ -1,0 +1,79 @@
+#include "linear/symmetry/closing.h"
+
+#include <stdlib.h>
+
+#include "linear/symmetry/pencil.h"
+
+typedef struct {
+    vcg_contraction plane;
+    vcg_pencils pencils;
+    uint32_t *tally;     /* under 2^29: at most one for each pair of vectors */
+    int64_t *numerators; /* the share is Σ numerators[h] / h; each is under 2^46 in size */
+} workspace;
+
+static void join_lines(workspace *w, int64_t lines, size_t load, size_t weight) {
+    size_t f = w->plane.inside_count;
+    w->numerators[f + weight] += lines * (int64_t)weight;
+    w->numerators[f + load + weight] += lines * (int64_t)f;
+    w->numerators[f + load] -= lines * (int64_t)f;
+}
+
+static vcg_status find_share(workspace *w, vcg_stop *stop) {
+    vcg_pencils_order(&w->pencils);
+    const uint32_t *weights = w->pencils.weights;
+    size_t count = w->plane.classes.count, point = 0, earlier = 0;
+    for (; point < w->pencils.at_infinity; earlier += weights[point++])
+        if (point) join_lines(w, 1, earlier, weights[point]);
+    for (; point < count; earlier += weights[point++]) {
+        if (vcg_stopped(stop)) return VCG_STOPPED;
+        if (!vcg_tally_pencil(&w->pencils, point, w->tally)) return VCG_UNDECIDED;
+        if (point + 1 < count && weights[point + 1] == weights[point]) continue;
+        for (size_t load = 1; load <= earlier; load++) {
+            if (!w->tally[load]) continue;
+            join_lines(w, w->tally[load], load, weights[point]);
+            w->tally[load] = 0;
+        }
+    }
+    return VCG_OK;
+}
+
+/* Adds weight × share to the total, and clears the share. */
+static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weight,
+                    uint64_t *total) {
+    size_t most = w->plane.vectors->count;
+    for (size_t p = 0; p < layout->prime_count; p++) {
+        vcg_modulus modulus = vcg_modulus_of(layout->primes[p]);
+        uint64_t share = 0;
+        for (size_t h = 1; h <= most; h++) {
+            if (!w->numerators[h]) continue;
+            uint64_t numerator = (uint64_t)((int64_t)modulus.prime + w->numerators[h]);
+            uint64_t reciprocal = layout->reciprocals[h * layout->prime_count + p];
+            uint64_t term = vcg_residue_product(numerator, reciprocal, modulus);
+            share = vcg_weight_sum(share, term, modulus.prime);
+        }
+        share = vcg_residue_product(share, weight[p], modulus);
+        total[p] = vcg_weight_sum(total[p], share, modulus.prime);
+    }
+    for (size_t h = 0; h <= most; h++) w->numerators[h] = 0;
+}
+
+vcg_status vcg_close_flats(const vcg_vectors *vectors, const vcg_layout *layout,
+                           const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop) {
+    workspace w = {
+        .tally = calloc(vectors->count + 1, sizeof(uint32_t)),
+        .numerators = calloc(vectors->count + 1, sizeof(int64_t)),
+    };
+    bool ready = w.tally && w.numerators && vcg_contraction_init(&w.plane, vectors, 3) &&
+                 vcg_pencils_init(&w.pencils, &w.plane);
+    vcg_status status = ready ? VCG_OK : VCG_NO_MEMORY;
+    for (size_t i = 0; i < count && status == VCG_OK; i++) {
+        const uint64_t *flat = rows + i * vcg_row_width(layout);
+        status = vcg_contract(&w.plane, flat) ? find_share(&w, stop) : VCG_UNDECIDED;
+        collect(&w, layout, flat + layout->words, total);
+    }
+    vcg_pencils_free(&w.pencils);
+    vcg_contraction_free(&w.plane);
+    free(w.tally);
+    free(w.numerators);
+    return status;
+}

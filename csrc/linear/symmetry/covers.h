@@ -1,0 +1,15 @@
+/* Push weight up one rank: F gives each flat G that covers it the share (|G| − |F|) / |G|. */
+#ifndef VCG_SYMMETRY_COVERS_H
+#define VCG_SYMMETRY_COVERS_H
+
+#include "linear/symmetry/contraction.h"
+#include "base/control.h"
+#include "linear/symmetry/flats.h"
+#include "linear/symmetry/image.h"
+
+/* Adds to `covers` the moved covers of `count` flats of that rank. */
+vcg_status vcg_push_to_covers(const vcg_vectors *vectors, const vcg_group *group,
+                              const uint64_t *rows, size_t count, size_t rank, vcg_flats *covers,
+                              vcg_stop *stop);
+
+#endif

@@ -1,0 +1,134 @@
+#include "linear/symmetry/pencil.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Fills logarithms[d + prime] for |d| < prime, and slopes[log dy − log dx + 2·prime]. Zero has
+ * the logarithm 2·prime − 1, which puts level and upright lines beyond all other differences. */
+static void tabulate(int32_t *logarithms, uint32_t *slopes, int32_t prime) {
+    for (int64_t root = 2, order = 0; order != prime - 1; root++) {
+        int64_t power = 1;
+        for (order = 0; order == 0 || power != 1; power = power * root % prime)
+            logarithms[power] = logarithms[power + prime] = (int32_t)order++;
+    }
+    logarithms[prime] = 2 * prime - 1;
+    for (int32_t difference = -2 * prime; difference < 2 * prime; difference++) {
+        int32_t slope = difference < 0 ? difference + prime - 1 : difference;
+        if (slope >= prime) slope = prime - 1;
+        slopes[difference + 2 * prime] = (uint32_t)(slope < 0 ? prime : slope);
+    }
+}
+
+bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
+    const vcg_vectors *vectors = plane->vectors;
+    bool small = vectors->prime_count == 1 && vectors->primes[0] < VCG_TABLE_PRIMES_BELOW;
+    size_t count = vectors->count, prime = small ? vectors->primes[0] : 0;
+    *pencils = (vcg_pencils){
+        .plane = plane,
+        .labels = calloc(count, sizeof(uint32_t)),
+        .weights = calloc(count, sizeof(uint32_t)),
+        .lines = calloc(count, sizeof(uint32_t)),
+        .loads = calloc(count + prime + 2, sizeof(uint32_t)),
+        .prime = (int32_t)prime,
+        .xs = calloc(count, sizeof(int32_t)),
+        .ys = calloc(count, sizeof(int32_t)),
+        .logarithms = calloc(2 * prime + 1, sizeof(int32_t)),
+        .slopes = calloc(4 * prime + 1, sizeof(uint32_t)),
+        .directions = calloc(2 * count, sizeof(uint64_t)),
+    };
+    bool ready = vcg_classes_init(&pencils->classes, count) && pencils->labels &&
+                 pencils->weights && pencils->lines && pencils->loads && pencils->xs &&
+                 pencils->ys && pencils->logarithms && pencils->slopes && pencils->directions;
+    if (ready && small) tabulate(pencils->logarithms, pencils->slopes, pencils->prime);
+    return ready;
+}
+
+void vcg_pencils_free(vcg_pencils *pencils) {
+    vcg_classes_free(&pencils->classes);
+    free(pencils->labels);
+    free(pencils->weights);
+    free(pencils->lines);
+    free(pencils->loads);
+    free(pencils->xs);
+    free(pencils->ys);
+    free(pencils->logarithms);
+    free(pencils->slopes);
+    free(pencils->directions);
+}
+
+static size_t bucket_of(const vcg_pencils *pencils, size_t label) {
+    const vcg_contraction *plane = pencils->plane;
+    if (pencils->prime && !vcg_image_of(plane, 0, label)[0]) return 0;
+    return plane->outside_count + 1 - plane->sizes[label];
+}
+
+void vcg_pencils_order(vcg_pencils *pencils) {
+    const vcg_contraction *plane = pencils->plane;
+    uint32_t *starts = pencils->loads;
+    size_t count = plane->classes.count, buckets = plane->outside_count + 1;
+    for (size_t label = 0; label < count; label++) starts[bucket_of(pencils, label) + 1]++;
+    for (size_t bucket = 1; bucket < buckets; bucket++) starts[bucket] += starts[bucket - 1];
+    pencils->at_infinity = starts[1];
+    for (uint32_t label = 0; label < count; label++) {
+        size_t point = starts[bucket_of(pencils, label)]++;
+        pencils->labels[point] = label;
+        pencils->weights[point] = plane->sizes[label];
+        if (!pencils->prime) continue;
+        pencils->xs[point] = (int32_t)vcg_image_of(plane, 0, label)[1];
+        pencils->ys[point] = (int32_t)vcg_image_of(plane, 0, label)[2];
+    }
+    memset(starts, 0, (buckets + 1) * sizeof *starts);
+}
+
+/* Loads the lines to points `from` … `to` − 1, taken relative to (x, y). */
+static void load_by_slope(vcg_pencils *pencils, size_t from, size_t to, int32_t x, int32_t y) {
+    const int32_t *log_dx = pencils->logarithms + pencils->prime - x, *xs = pencils->xs;
+    const int32_t *log_dy = pencils->logarithms + pencils->prime - y, *ys = pencils->ys;
+    const uint32_t *slopes = pencils->slopes + 2 * pencils->prime, *weights = pencils->weights;
+    uint32_t *loads = pencils->loads, *lines = pencils->lines;
+    for (size_t j = from; j < to; j++) {
+        uint32_t line = slopes[log_dy[ys[j]] - log_dx[xs[j]]];
+        lines[j] = line;
+        loads[line] += weights[j];
+    }
+}
+
+static bool load_by_class(vcg_pencils *pencils, size_t point) {
+    const vcg_contraction *plane = pencils->plane;
+    for (size_t p = 0; p < plane->vectors->prime_count; p++) {
+        vcg_modulus modulus = vcg_modulus_of(plane->vectors->primes[p]);
+        const uint64_t *centre = vcg_image_of(plane, p, pencils->labels[point]);
+        size_t pivot = centre[0] ? 0 : centre[1] ? 1 : 2;
+        size_t others[2] = {(pivot + 1) % 3, (pivot + 2) % 3};
+        for (size_t j = 0; j < point; j++) {
+            const uint64_t *image = vcg_image_of(plane, p, pencils->labels[j]);
+            for (size_t k = 0; k < 2; k++)
+                pencils->directions[2 * j + k] = vcg_residue_cross(
+                    centre[pivot], image[others[k]], image[pivot], centre[others[k]], modulus);
+        }
+        if (!vcg_classify(&pencils->classes, pencils->directions, point, 2, modulus, p > 0))
+            return false;
+    }
+    for (size_t j = 0; j < point; j++) {
+        pencils->lines[j] = pencils->classes.labels[j];
+        pencils->loads[pencils->lines[j]] += pencils->weights[j];
+    }
+    return true;
+}
+
+bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally) {
+    if (pencils->prime) {
+        load_by_slope(pencils, 0, pencils->at_infinity, 0, 0);
+        load_by_slope(pencils, pencils->at_infinity, point, pencils->xs[point], pencils->ys[point]);
+    } else if (!load_by_class(pencils, point)) {
+        return false;
+    }
+    uint32_t *loads = pencils->loads;
+    const uint32_t *lines = pencils->lines;
+    for (size_t j = 0; j < point; j++) {
+        uint32_t load = loads[lines[j]];
+        loads[lines[j]] = 0;
+        tally[load]++;
+    }
+    return true;
+}

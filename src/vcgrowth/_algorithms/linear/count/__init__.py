@@ -1,0 +1,1 @@
+"""The number of chambers of a hyperplane arrangement."""

@@ -1,0 +1,53 @@
+"""Deletion and restriction: in exact doubles while the numbers stay small, else modulo primes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.count.modular import ModularJob, primes_exceeding
+from vcgrowth._algorithms.linear.count.subtrees import split_tree
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.types import Array, Integers
+from vcgrowth._exact.primes import minor_bits
+from vcgrowth._kernels.control import StopFlag, Undecided
+from vcgrowth._kernels.linear.count import SMALL_ENTRY, count_modular, count_small
+from vcgrowth._work import Work
+
+
+class Recursion(ModularJob):
+    """Half the chambers below a node of the tree, for nonzero vectors of at least 3 coordinates."""
+
+    bits = 48
+
+    def __init__(self, vectors: Integers) -> None:
+        super().__init__(vectors)
+        small = np.abs(vectors).max() <= SMALL_ENTRY
+        self.doubles = np.ascontiguousarray(vectors, dtype=np.float64) if small else None
+        self._all_rows = np.arange(len(vectors), dtype=np.int32)[None]
+
+    def witness_primes(self) -> list[int]:
+        return primes_exceeding(minor_bits(self.vectors) - (self.bits - 1))
+
+    def halves(self, samples: Array, task: Sequence[int], stop: StopFlag) -> Array:
+        """The task's result on each row of `samples`, an int32 array of row numbers."""
+        subtree = np.array(task, dtype=np.int32)
+        if (doubles := self.doubles) is not None:
+            try:
+                return count_small(doubles, samples, subtree, stop)
+            except Undecided:
+                self.doubles = None
+        return self.run(lambda vectors: count_modular(vectors, samples, subtree, stop), stop)
+
+    def __call__(self, task: Sequence[int], stop: StopFlag) -> int:
+        return int(self.halves(self._all_rows, task, stop)[0])
+
+
+def recursion_steps(size: int, rank: int) -> int:
+    """The work in general position: a step for each leaf, and more for each node above them."""
+    return cover_count(size, rank) // 2 + 5 * cover_count(size, rank - 1)
+
+
+def count_by_recursion(vectors: Integers, steps: float, work: Work, stage: str) -> int:
+    """The chambers of vectors of which no two are parallel."""
+    tasks, shares = split_tree(len(vectors), vectors.shape[1], steps)
+    return 2 * sum(work.map(Recursion(vectors), tasks, shares, "Counting", stage))

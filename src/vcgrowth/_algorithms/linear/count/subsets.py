@@ -1,0 +1,30 @@
+"""Count the chambers of many small subsets in one kernel call."""
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.count.deletion_restriction import Recursion, recursion_steps
+from vcgrowth._algorithms.linear.count.planning import count_chambers
+from vcgrowth._base.types import Indices, Integers
+from vcgrowth._work import Work
+
+# What it costs to reduce and plan one count on its own.
+_PLANNING_STEPS = 3 * 10**5
+
+
+def suits_batches(size: int, width: int) -> bool:
+    """Whether plain recursion on `size` vectors beats planning each count."""
+    steps = recursion_steps(size, width)
+    return size > 0 and (steps * width < 5 * _PLANNING_STEPS or (size > 3 * width and steps < 1e8))
+
+
+def count_subsets(vectors: Integers, subsets: Indices, work: Work) -> list[int]:
+    """The chambers of the nonzero vectors in each row of `subsets`."""
+    count, size = subsets.shape
+    width = vectors.shape[1]
+    steps = recursion_steps(size, width)
+    if not (count and suits_batches(size, width) and work.affords(steps)):
+        return [count_chambers(vectors[rows], work, "recursion") for rows in subsets]
+    job = Recursion(np.pad(vectors, [(0, 0), (0, 3 - width)]) if width < 3 else vectors)
+    samples = np.ascontiguousarray(subsets, dtype=np.int32)
+    halves = work.call(lambda stop: job.halves(samples, [0, size], stop), count * steps)
+    return (2 * halves).tolist()

@@ -1,0 +1,51 @@
+"""Split the tree of deletion and restriction into tasks of about equal work.
+
+A task is a list: the path to a node, its first child, and one past its last child. The split
+depends only on the size of the job, so a checkpoint fits any number of workers.
+"""
+
+import numpy as np
+
+from vcgrowth._base.types import Array
+
+# Enough tasks to balance a few threads on a short job, and tasks short enough to lose on a long
+# one, yet long enough for a cluster's scheduler.
+_LEAST_STEPS = 5 * 10**5
+_USUAL_TASKS = 128
+_MOST_STEPS = 2 * 10**8
+_MOST_TASKS = 50_000
+
+
+def split_tree(size: int, rank: int, steps: float) -> tuple[list[list[int]], list[float]]:
+    """The tasks, largest first, and the part of `steps` that each takes in general position."""
+    wanted = min(max(min(steps // _LEAST_STEPS, _USUAL_TASKS), steps // _MOST_STEPS), _MOST_TASKS)
+    if wanted < 2 or rank < 3:
+        return [[0, size]], [steps]
+    leaves_before = _leaves_before(size, rank)
+    total = leaves_before[rank][size]
+    found: list[tuple[float, list[int]]] = []
+
+    def split(path: list[int], children: int) -> None:
+        before = leaves_before[rank - len(path)]
+        last = children
+        while last:
+            first = min(int(before.searchsorted(before[last] - total / wanted)), last - 1)
+            leaves = before[last] - before[first]
+            if leaves > total / wanted and rank - len(path) > 4 and first > 1:
+                split([*path, first], first)
+            else:
+                found.append((leaves / total, [*path, first, last]))
+            last = first
+
+    split([], size)
+    found.sort(key=lambda item: -item[0])
+    return [task for _, task in found], [float(share) * steps for share, _ in found]
+
+
+def _leaves_before(size: int, rank: int) -> dict[int, Array]:
+    """For a node of each rank, the leaves below its first i children."""
+    table = {2: np.arange(size + 1.0)}
+    for level in range(3, rank + 1):
+        children = np.clip(table[level - 1][:-1], 1, 1e290)
+        table[level] = np.concatenate([[0.0], np.cumsum(children)])
+    return table

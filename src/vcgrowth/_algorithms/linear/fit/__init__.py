@@ -1,0 +1,1 @@
+"""The chamber nearest to a sign vector."""

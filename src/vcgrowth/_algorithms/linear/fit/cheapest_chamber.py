@@ -1,0 +1,43 @@
+"""The chamber whose negative signs cost least, found in one pass that stores no chambers."""
+
+from functools import partial
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.listing.nbc_bases import (
+    Paths,
+    first_tableau,
+    split_walk,
+    walk_steps,
+)
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.types import Array, Integers, Labels
+from vcgrowth._kernels.control import StopFlag
+from vcgrowth._kernels.linear.listing import cheapest_chamber
+from vcgrowth._points.labels import unpack
+from vcgrowth._work import Work
+
+_TASK_STEPS = 2 * 10**7
+
+
+def pass_steps(size: int, rank: int) -> int:
+    return walk_steps(size, rank) + cover_count(size, rank) // 2
+
+
+def cheapest_below(vectors: Integers, costs: Array, bound: int, work: Work) -> Labels | None:
+    """The cheapest signs of vectors with independent columns, if they cost less than `bound`."""
+    size, rank = vectors.shape
+    steps = min(pass_steps(size, rank), 2**64)
+    tasks, shares = split_walk(size, rank, steps // _TASK_STEPS)
+    job = partial(_search, first_tableau(vectors, work), costs, bound)
+    sizes = [share * steps for share in shares]
+    found = list(filter(None, work.map(job, tasks, sizes, "Fitting", f"chambers below {bound}")))
+    if not found:
+        return None
+    return unpack(np.frombuffer(bytes.fromhex(min(found)[1]), dtype=np.uint8), size)
+
+
+def _search(limbs: Array, costs: Array, bound: int, paths: Paths, stop: StopFlag) -> list | None:
+    """A task's least cost and its chamber in hexadecimal, as a checkpoint can hold them."""
+    found = cheapest_chamber(limbs, costs, bound, paths, stop)
+    return None if found is None else [found[0], found[1].tobytes().hex()]

@@ -1,0 +1,134 @@
+"""Weights that give as few vectors as possible the wrong sign.
+
+A local search finds good ones. Branching on obstructions proves or improves them where errors are
+few, and a pass over all chambers does where those are few.
+"""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.fit.branch_and_bound import prove_best
+from vcgrowth._algorithms.linear.fit.cheapest_chamber import cheapest_below, pass_steps
+from vcgrowth._algorithms.linear.fit.local_search import rows_that_stay
+from vcgrowth._algorithms.linear.matroid import merge_parallel
+from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
+from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
+from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
+from vcgrowth._base.types import Array, Indices, Integers, Labels
+from vcgrowth._exact.rank import find_basis
+from vcgrowth._kernels.control import Stopped
+from vcgrowth._work import Work
+
+# What branching gets of the default budget. It may be hopeless, and nothing tells in advance.
+_BRANCHING_STEPS = 3 * 10**9
+_SEARCH_STEPS = 10**9
+# A pass this short ends about as soon as the other methods start.
+_BRIEF_PASS = 3 * 10**6
+
+
+def fewest_errors(
+    vectors: Integers, labels: Labels, work: Work, *, pinned: int = 0
+) -> tuple[list[int], bool]:
+    """Weights with no zero product that get the fewest labels wrong, and whether that is proved.
+
+    The first `pinned` rows, which must be separable, are never wrong. Budget and deadline limit
+    the proof: some weights are always returned.
+    """
+    # Enough to find a separator. An exact obstruction in hundreds of dimensions is not worth more.
+    brief = _BRANCHING_STEPS + 2 * vectors.size * min(vectors.shape)
+    with _until_spent(work):
+        limited = dataclasses.replace(work, budget=brief) if work.affords(brief) else work
+        found = solve(vectors, labels, limited.local())
+        if isinstance(found, Separator):
+            return found.weights, True
+    unlimited = _unlimited(work)
+    rows, costs = _net_demands(vectors, labels, pinned)
+    signed = vectors[rows] * np.where(labels[rows], 1, -1)[:, None]
+    if len(rows):
+        signed = signed[:, np.sort(find_basis(signed, unlimited).columns)]
+    stays, proved = _best_subset(signed, costs, rows < pinned, work)
+    return _weights(vectors, labels, rows[stays], unlimited), proved
+
+
+def _unlimited(work: Work) -> Work:
+    """For the short steps without which there would be no answer at all."""
+    return dataclasses.replace(work.local(), budget=None, deadline=math.inf)
+
+
+@contextmanager
+def _until_spent(work: Work) -> Iterator[None]:
+    """End a block quietly at the budget or the deadline, though not at the caller's stop flag."""
+    try:
+        yield
+    except (Stopped, TooLargeError):
+        if work.stop is not None:
+            work.stop.check()
+
+
+def _net_demands(vectors: Integers, labels: Labels, pinned: int) -> tuple[Indices, Array]:
+    """For each line, a row on its majority's side, and how many more errors the other side has."""
+    _, line_of, flipped = merge_parallel(vectors)
+    votes = np.where(labels != flipped, 1, -1)
+    # Even less its opponents, a pinned row outweighs all the others together.
+    votes[:pinned] *= 2 * len(vectors)
+    net = np.bincount(line_of, votes).astype(np.int64)
+    majority = np.flatnonzero(np.sign(net[line_of]) == np.sign(votes))
+    rows = majority[np.unique(line_of[majority], return_index=True)[1]]
+    return rows, np.abs(net[line_of[rows]])
+
+
+def _best_subset(rows: Integers, costs: Array, pinned: Labels, work: Work) -> tuple[Labels, bool]:
+    """The costliest rows that can all have positive products, and whether that is proved."""
+    size, rank = rows.shape
+    everything = np.ones(size, dtype=bool)
+    if size <= rank:
+        return everything, True
+    steps = pass_steps(size, rank)
+    if steps <= _BRIEF_PASS and work.affords(steps):
+        with _until_spent(work):
+            return _improved(rows, costs, pinned, work), True
+    image = Halfspaces(rows, everything, _unlimited(work)).image
+    searching, branching = min(steps // 50, _SEARCH_STEPS), _patience(steps, work)
+    stays = pinned.copy()
+    # Where errors are few, a small share of the effort settles it.
+    for share in (0.02, 1) if 10**4 * rows.size < searching else (1,):
+        guess = rows_that_stay(image, costs, int(share * searching), _unlimited(work))
+        if guess[pinned].all() and costs[guess].sum() > costs[stays].sum():
+            stays = guess
+        with _until_spent(work):
+            if stays.all() or prove_best(rows, image, costs, stays, share * branching, work):
+                return stays, True
+    if work.affords(steps):
+        with _until_spent(work):
+            return _improved(rows, costs, stays, work), True
+    return stays, False
+
+
+def _improved(rows: Integers, costs: Array, stays: Labels, work: Work) -> Labels:
+    better = cheapest_below(rows, costs, int(costs[~stays].sum()), work)
+    return stays if better is None else better
+
+
+def _patience(steps: int, work: Work) -> float:
+    """The steps for branching, if a pass over all chambers takes `steps`."""
+    limit = float(min(steps, math.inf if work.budget is None else work.budget, 1e300))
+    share = limit / 6 if work.affords(steps) else limit
+    return min(share, _BRANCHING_STEPS * max(limit / DEFAULT_BUDGET, 1))
+
+
+def _weights(vectors: Integers, labels: Labels, rows: Indices, work: Work) -> list[int]:
+    """Weights that get these separable rows right, and make no product with any row zero."""
+    found = solve(vectors[rows], labels[rows], work)
+    assert isinstance(found, Separator)
+    signs = Halfspaces(vectors, np.ones(len(vectors), dtype=bool), work).signs(found.weights)
+    ties = np.flatnonzero(signs == 0)
+    if len(ties):
+        # The signs after a move by (ε, ε², ...), which leaves the other products' signs alone.
+        signs[ties] = vectors[ties, (vectors[ties] != 0).argmax(axis=1)] > 0
+        found = solve(vectors, signs > 0, work)
+        assert isinstance(found, Separator)
+    return found.weights

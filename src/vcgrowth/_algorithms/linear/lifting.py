@@ -1,0 +1,93 @@
+"""Points as integer vectors, as small as a shift and a scale of each column can make them."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from vcgrowth._base.arrays import narrowed, row_blocks
+from vcgrowth._base.types import Array, Exact, Integers
+from vcgrowth._points import Points
+from vcgrowth._points.points import denominators_exceed
+
+_BLOCK_CELLS = 2**12
+
+
+class Lift(NamedTuple):
+    """Row i is a positive multiple of (1, (x_i·denominators − shifts) / divisors)."""
+
+    vectors: Integers
+    denominators: list[int]
+    shifts: list[int]
+    divisors: list[int]
+
+    def affine_forms(self) -> list[tuple[Fraction, Fraction]]:
+        """For each column the (a, b) by which its lifted coordinate is a·x + b."""
+        parts = zip(self.denominators, self.shifts, self.divisors, strict=True)
+        return [(Fraction(d, g), Fraction(-s, g)) for d, s, g in parts]
+
+
+def lift(points: Points, *, shift: bool = True) -> Lift:
+    """Homogeneous integer coordinates. Without `shift`, the origin stays where it is."""
+    if points.values.dtype.kind in "iu":
+        numerators, denominators = narrowed(points.values), [1] * points.dim
+        leading = np.ones(len(points), dtype=np.int64)
+    else:
+        numerators, denominators, leading = _cleared(points)
+    # In blocks, since Ctrl-C cannot interrupt one operation on many Python ints.
+    blocks = list(row_blocks(len(points), points.dim))
+    shifts = np.zeros(points.dim, dtype=np.int64)
+    if shift and blocks and (leading == 1).all():
+        shifts = reduce(np.minimum, (numerators[block].min(axis=0) for block in blocks))
+    divisors = _column_divisors(numerators, shifts)
+    vectors = np.empty((len(points), points.dim + 1), dtype=numerators.dtype)
+    for block in blocks:
+        shifted = numerators[block] - shifts
+        vectors[block, 0] = leading[block]
+        vectors[block, 1:] = shifted // divisors if (divisors != 1).any() else shifted
+    return Lift(narrowed(vectors), denominators, shifts.tolist(), divisors.tolist())
+
+
+def _cleared(points: Points) -> tuple[Integers, list[int], Integers]:
+    """Clear denominators by column, or by row where a column's have little in common."""
+    columns: list[Array] = []
+    denominators: list[int] = []
+    by_row = False
+    for j, column in enumerate(points.values.T):
+        if column.dtype == object and _unrelated_denominators(column):
+            by_row, denominator = True, 1
+        else:
+            column, denominator = points.scaled_column(j)
+        columns.append(column)
+        denominators.append(denominator)
+    cells = np.column_stack(columns) if columns else np.empty((len(points), 0), dtype=np.int64)
+    if not by_row:
+        return cells, denominators, np.ones(len(points), dtype=np.int64)
+    rows = narrowed([whole_multiple([1, *row]) for row in cells.tolist()])
+    return rows[:, 1:], denominators, rows[:, 0]
+
+
+def _unrelated_denominators(column: Array) -> bool:
+    largest = max((value.denominator for value in column), default=1)
+    return denominators_exceed(column, 2 * largest.bit_length() + 16)
+
+
+def _column_divisors(numerators: Integers, shifts: Array) -> Array:
+    """The first rows usually settle them at 1, which spares the rest."""
+    divisors = np.zeros(numerators.shape[1], dtype=numerators.dtype)
+    for block in row_blocks(len(numerators), len(divisors), _BLOCK_CELLS):
+        divisors = np.gcd(divisors, np.gcd.reduce(numerators[block] - shifts, axis=0, initial=0))
+        if (divisors == 1).all():
+            break
+    return np.maximum(divisors, 1)
+
+
+def whole_multiple(numbers: Sequence[Exact]) -> list[int]:
+    """The least positive multiple of these numbers that is all integers."""
+    common = math.lcm(*(value.denominator for value in numbers))
+    whole = [int(value.numerator) * (common // int(value.denominator)) for value in numbers]
+    divisor = math.gcd(*whole) or 1
+    return [value // divisor for value in whole]

@@ -1,0 +1,79 @@
+"""The walk over bases in csrc/linear/listing: its first tableau, its cost and its tasks."""
+
+import itertools
+
+import numpy as np
+
+from vcgrowth._base.combinatorics import cover_count, subsets_up_to
+from vcgrowth._base.limits import require_memory
+from vcgrowth._base.types import Array, Integers
+from vcgrowth._exact.limbs import minor_width, to_limbs
+from vcgrowth._exact.rank import Basis, coordinates, modular_basis, to_flint
+from vcgrowth._work import Work
+
+# The first sequence of pivots of a task, and the first one after it.
+Paths = list[list[int]]
+
+_MOST_TASKS = 4096
+_LONGEST_PATH = 8
+_BLOCK_LIMBS = 50_000
+
+
+def walk_steps(size: int, rank: int) -> int:
+    """The cost of all pivots and sweeps, if the vectors are in general position."""
+    return subsets_up_to(size - 1, rank - 2) * (size * (10 + rank) + 100)
+
+
+def tableau_bytes(vectors: Integers) -> int:
+    """The first tableau and one worker's levels, for vectors with independent columns."""
+    return 8 * vectors.size * (minor_width(vectors) + 2 * vectors.shape[1])
+
+
+def first_tableau(vectors: Integers, work: Work) -> Array:
+    """Vectors with independent columns, in their earliest basis and times |its determinant|."""
+    size, rank = vectors.shape
+    what = f"Walking the dichotomies of {size} points of rank {rank}"
+    require_memory(tableau_bytes(vectors), what, "Use fewer points or columns.")
+    limbs = np.empty((size, rank, minor_width(vectors)), dtype=np.uint64)
+    for attempt in itertools.count():
+        basis, _ = modular_basis(vectors, work, attempt)
+        if basis.rank < rank:
+            continue
+        _write_in_basis(vectors, basis, limbs, work)
+        # A basis that is the earliest modulo a prime need not be so in the integers.
+        if not any(limbs[:row, i].any() for i, row in enumerate(basis.rows)):
+            break
+    return limbs
+
+
+def _write_in_basis(vectors: Integers, basis: Basis, limbs: Array, work: Work) -> None:
+    size, rank, width = limbs.shape
+    volume = abs(int(to_flint(vectors[basis.rows]).det()))
+    block = max(_BLOCK_LIMBS // (rank * width), rank)
+    for start in range(0, size, block):
+        work.check()
+        rows = np.arange(start, min(start + block, size))
+        numerators, denominator = coordinates(vectors, basis, rows)
+        limbs[rows] = to_limbs(numerators.astype(object) * (volume // denominator), width)
+
+
+def split_walk(size: int, rank: int, wanted: int) -> tuple[list[Paths], list[float]]:
+    """About `wanted` tasks in the order of the walk, and the share of the chambers in each."""
+    length = min(rank - 2, _LONGEST_PATH)
+    if wanted < 2 or length == 0 or cover_count(size, rank) > 2**64:
+        return [[[], []]], [1.0]
+    # before[k][b]: the pairs of chambers below pivots on columns under b, with k more to follow.
+    below, before = np.ones(size + 1), []
+    for _ in range(rank - 1):
+        before.append(np.concatenate([[0, 0], np.cumsum(below[1:-1])]))
+        below = before[-1] + 1
+    total = before[-1][-1]
+    marks = np.linspace(0, total, min(wanted, _MOST_TASKS), endpoint=False)
+    rest, pivots = marks, []
+    for table in before[::-1][:length]:
+        pivots.append(np.searchsorted(table, rest, side="right") - 1)
+        rest = rest - table[pivots[-1]]
+    cuts, kept = np.unique(np.column_stack(pivots), axis=0, return_index=True)
+    ends = [[0] * length, *cuts[1:].tolist(), [size] * length]
+    shares = np.diff([*marks[kept], total]) / total
+    return [list(pair) for pair in itertools.pairwise(ends)], shares.tolist()

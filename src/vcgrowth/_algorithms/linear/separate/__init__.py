@@ -1,0 +1,1 @@
+"""Whether one sign vector is a chamber, with a proof either way."""

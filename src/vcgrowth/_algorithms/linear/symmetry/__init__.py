@@ -1,0 +1,1 @@
+"""Find the linear symmetries of vectors, and count chambers over the orbits of flats."""

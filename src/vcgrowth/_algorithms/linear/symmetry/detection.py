@@ -1,0 +1,87 @@
+"""Look for symmetry as long as that can pay, and plan the count over orbits."""
+
+import functools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.symmetry.cost import estimate_steps
+from vcgrowth._algorithms.linear.symmetry.invariant_form import invariant_products
+from vcgrowth._algorithms.linear.symmetry.jobs import Reduced
+from vcgrowth._algorithms.linear.symmetry.lattice_basis import Lattice
+from vcgrowth._algorithms.linear.symmetry.partition_backtrack import Search
+from vcgrowth._algorithms.linear.symmetry.stabiliser_chain import Chain, tabulate_chain
+from vcgrowth._algorithms.linear.symmetry.weights import Weights
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Integers
+from vcgrowth._work import Work
+
+# The kernel numbers the vectors and their negatives in 16 bits.
+MAX_VECTORS = 2**15 - 1
+MAX_RANK = 128
+
+# Shares of the other method's work: for the screen, and for a search that has found nothing yet.
+_SCREEN_SHARE = 0.02
+_BLIND_SHARE = 0.02
+_MOST_SEARCH_STEPS = 10**9
+
+
+# With more distinct leverages per vector than this, the orbits are too small to help.
+_MOST_DISTINCT_SHARE = 0.75
+
+
+class Symmetry(NamedTuple):
+    """A verified group, the vectors as the kernel reads them, and the steps that counting takes."""
+
+    chain: Chain
+    reduced: Reduced
+    weights: Weights
+    steps: int
+
+
+def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | None:
+    """The symmetries of non-parallel vectors of full rank, or None if they cannot save `steps`.
+
+    With infinite `steps` there is always a result, if need be with the trivial group.
+    """
+    size, rank = vectors.shape
+    forced = steps == math.inf
+    if size > MAX_VECTORS or rank > MAX_RANK:
+        if not forced:
+            return None
+        raise TooLargeError(
+            f'method="symmetry" takes at most {MAX_VECTORS} distinct points and rank {MAX_RANK}, '
+            f'not {size} points of rank {rank}. Use method="auto".'
+        )
+    steps = float(min(steps, 1e300))
+    # In rank 3 the only flat that is stored is the empty one, so a group saves nothing.
+    if not forced and (rank <= 3 or _screen_steps(vectors) > _allowance(_SCREEN_SHARE * steps)):
+        return None
+    products = invariant_products(vectors)
+    if not forced and len(np.unique(products.leverages())) > _MOST_DISTINCT_SHARE * size:
+        return None
+    lattice = functools.cache(lambda: Lattice(vectors, work))
+    levels = Search(
+        products,
+        lambda permutation: lattice().is_symmetry(permutation),
+        work,
+        _allowance(_BLIND_SHARE * steps),
+        _allowance(steps / 2),
+    ).levels()
+    if not forced and (not levels or len(levels[0].generators) == 1):
+        return None
+    chain = tabulate_chain(levels, products, work)
+    reduced, weights = Reduced(lattice().reduced(work)), Weights(size, rank)
+    estimate = estimate_steps(reduced, weights, chain, work, steps)
+    return Symmetry(chain, reduced, weights, int(min(estimate, 1e300)))
+
+
+def _allowance(steps: float) -> float:
+    return min(steps, _MOST_SEARCH_STEPS)
+
+
+def _screen_steps(vectors: Integers) -> int:
+    rank = vectors.shape[1]
+    entry_steps = 150 if vectors.dtype == object else 20
+    return 150_000 + vectors.size * (entry_steps + 3 * rank) + 1000 * rank**2

@@ -1,0 +1,98 @@
+"""Count chambers as 2·(W_{r−1} + W_{r−3} + …), where W_k sums |μ| over the flats of rank k.
+
+Weight climbs one rank at a time on one flat of each orbit, up to rank r − 3. Each flat of that rank
+then gives its part of W_{r−1} directly. docs/algorithms/linear/symmetry.md has the derivation.
+"""
+
+import time
+
+from vcgrowth._algorithms.linear.symmetry.climb import Climb, start_climb
+from vcgrowth._algorithms.linear.symmetry.cost import Costs, mean_size
+from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
+from vcgrowth._algorithms.linear.symmetry.jobs import Closing, Pushing
+from vcgrowth._base.limits import require_memory
+from vcgrowth._base.types import Integers
+from vcgrowth._work import Work
+from vcgrowth._work.parts import one_bar, part_of
+
+_ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
+
+# A wave's results are held until it ends, and a checkpoint is taken only between waves.
+_WAVE_STEPS = 10**10
+_WAVE_BYTES = 2**29
+_SAVE_SECONDS = 15
+
+# A task should outlast a cluster's round trip, but a short job still needs a few of them.
+_LEAST_TASK_STEPS = 10**6
+_USUAL_TASK_STEPS = 2 * 10**8
+_MOST_TASK_STEPS = 5 * 10**9
+_FEW_TASKS = 16
+_MANY_TASKS = 4096
+
+# The estimate that let the job start may be too low, but not by this factor.
+_OVERRUN = 10
+
+
+def count_by_orbits(vectors: Integers, symmetry: Symmetry, work: Work, stage: str) -> int:
+    """The chambers of the vectors. `stage` must tell them from any others in the checkpoint."""
+    size, rank = vectors.shape
+    if rank <= 2:
+        return 2 * size
+    with one_bar(work, "Counting over orbits") as shown:
+        climb = climb_to_corank_3(symmetry, part_of(shown, 0, 2), stage)
+        closed = _close(climb, symmetry, part_of(shown, 1, 2), stage)
+    return 2 * symmetry.weights.integer([*climb.totals[::-2], *closed])
+
+
+def climb_to_corank_3(symmetry: Symmetry, work: Work, stage: str) -> Climb:
+    stage, top = f"{stage} flats", symmetry.reduced.rank - 3
+    climb = start_climb(symmetry.weights, work.journal, stage)
+    while climb.rank < top:
+        # The last rank takes most of the time, so it takes half of the bar.
+        part = (1, 2) if climb.rank == top - 1 else (climb.rank, 2 * top)
+        _push(climb, symmetry, part_of(work, *part), stage)
+        climb.rise(symmetry.weights)
+        climb.save(work.journal, stage)
+    return climb
+
+
+def _push(climb: Climb, symmetry: Symmetry, work: Work, stage: str) -> None:
+    chain, reduced, weights, _ = symmetry
+    each = Costs(reduced, chain).pushing(climb.rank, mean_size(weights, climb.flats))
+    _require_steps(each * len(climb.flats), work)
+    row_bytes = 8 * weights.layout.width
+    wave = max(int(min(_WAVE_STEPS / each, _WAVE_BYTES / (row_bytes * reduced.size))), 1)
+    waves, saved_at = -(-len(climb.flats) // wave), time.monotonic()
+    for index in range(waves):
+        if time.monotonic() - saved_at > _SAVE_SECONDS:
+            climb.save(work.journal, stage)
+            saved_at = time.monotonic()
+        job = Pushing(reduced, weights.layout, chain.group, climb.flats[:wave], climb.rank)
+        tasks, steps = _split(len(job.flats), each)
+        for covers in part_of(work, index, waves).map(job, tasks, steps):
+            work.check()
+            climb.covers.add(covers)
+        climb.flats = climb.flats[wave:]
+        require_memory(len(climb.covers) * row_bytes, "The table of flats", _ESTIMATE_INSTEAD)
+
+
+def _close(climb: Climb, symmetry: Symmetry, work: Work, stage: str) -> list[list[int]]:
+    chain, reduced, weights, _ = symmetry
+    each = Costs(reduced, chain).closing(mean_size(weights, climb.flats))
+    _require_steps(each * len(climb.flats), work)
+    job = Closing(reduced, weights.layout, climb.flats)
+    return work.map(job, *_split(len(climb.flats), each), stage=f"{stage} closing")
+
+
+def _require_steps(steps: float, work: Work) -> None:
+    if not work.affords(steps / _OVERRUN):
+        work.require(steps, "Counting over the orbits of flats", _ESTIMATE_INSTEAD)
+
+
+def _split(count: int, each: float) -> tuple[list[list[int]], list[float]]:
+    """Ranges of `count` flats, and their steps."""
+    steps = count * each
+    task_steps = max(steps / _MANY_TASKS, min(steps / _FEW_TASKS, _USUAL_TASK_STEPS))
+    length = max(int(min(max(task_steps, _LEAST_TASK_STEPS), _MOST_TASK_STEPS) / each), 1)
+    tasks = [[start, min(start + length, count)] for start in range(0, count, length)]
+    return tasks, [(end - start) * each for start, end in tasks]

@@ -1,0 +1,149 @@
+"""Count the dichotomies of boxes, or estimate them, after judging what a count would cost."""
+
+import dataclasses
+import math
+from functools import partial
+
+import numpy as np
+
+from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, Orders, batches, sort_columns
+from vcgrowth._base.combinatorics import log_binomial, subsets_up_to
+from vcgrowth._base.types import Array, Labels
+from vcgrowth._kernels.control import StopFlag
+from vcgrowth._kernels.orders import box_plane, boxes
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+from vcgrowth._work.seeds import generator_for
+
+WHOLE_TREE = (0, 0, 1)
+
+_STEPS_PER_TASK = 10**7
+_MOST_TASKS = 4096
+_NODES_PER_TASK = 16
+_STEPS_PER_PLANE_POINT = 12
+# A count that surely takes fewer steps is not worth pricing.
+_TRIFLING_STEPS = 10**6
+_PRICING_PATHS = 4096
+_ADVICE = "estimate_count gives an estimate with an interval."
+
+
+def essential_orders(points: Points, work: Work) -> Orders:
+    """The distinct points in the columns that vary, the one with the most values last.
+
+    A checkpoint's tasks are shares of the tree for this order of the columns.
+    """
+    orders = sort_columns(points.values[points.distinct[0]], work)
+    values = orders.starts.sum(axis=1)
+    return orders.columns(values.argsort(kind="stable")[np.count_nonzero(values <= 1) :])
+
+
+def sole_extremes(orders: Orders) -> Labels:
+    """For each of two or more points, whether it lies outside the others' bounding box."""
+    outside = np.zeros(orders.rows.shape[1], dtype=bool)
+    outside[orders.rows[orders.starts[:, 1], 0]] = True
+    outside[orders.rows[orders.starts[:, -1], -1]] = True
+    return outside
+
+
+def closed_form(orders: Orders) -> int | None:
+    """Δ of essential orders that need no search: points on a line, and shattered sets."""
+    dim, size = orders.rows.shape
+    if dim <= 1:
+        return subsets_up_to(size, 2)
+    return 1 << size if size <= 2 * dim and sole_extremes(orders).all() else None
+
+
+def most_steps(size: int, dim: int) -> float:
+    """About the most that a count can take, from the shape alone."""
+    nodes = log_binomial(size, min(2 * dim - 2, size // 2))
+    return STEPS_PER_CELL * size * dim + (10 * dim + size / 8) * math.exp(min(nodes, 600))
+
+
+def count(orders: Orders, work: Work) -> int:
+    """Δ of essential orders."""
+    if (known := closed_form(orders)) is not None:
+        return known
+    dim, size = orders.rows.shape
+    what = f"Counting the boxes of {size} distinct points in {dim} columns"
+    if dim == 2 and size > 64:
+        return 1 + _count_in_plane(orders, what, work)
+    steps, nodes = most_steps(size, dim), np.ones(1)
+    if steps > _TRIFLING_STEPS or not work.affords(steps):
+        steps, nodes = price(orders, work)
+    work.require(steps, what, _ADVICE)
+    parts = _parts(steps)
+    # Every task walks the tree down to where they share it out, so go no deeper than balance needs.
+    deeper = (nodes[:-1] < _NODES_PER_TASK * parts) & (nodes[1:] * parts * (200 + size) < steps)
+    depth = 0 if parts == 1 else max(int(np.count_nonzero(deeper)), 1)
+    tasks = [[depth, part, parts] for part in range(parts)]
+    job = partial(boxes.count, *orders.batched())
+    shares = work.map(job, tasks, [steps / parts] * parts, "Counting", "boxes")
+    return 1 + sum(share for (share,) in shares)
+
+
+def _parts(steps: float) -> int:
+    return int(min(1 + steps / _STEPS_PER_TASK, _MOST_TASKS))
+
+
+def _count_in_plane(orders: Orders, what: str, work: Work) -> int:
+    ranks = np.empty(orders.rows.shape, dtype=np.int64)
+    np.put_along_axis(ranks, orders.rows, orders.starts.cumsum(axis=1) - 1, axis=1)
+    size, (groups, heights) = orders.rows.shape[1], orders.starts.sum(axis=1).tolist()
+    steps = size * (groups * _STEPS_PER_PLANE_POINT + 2 * STEPS_PER_CELL)
+    work.require(steps, what, _ADVICE)
+    starts = np.append(np.flatnonzero(orders.starts[0]), size).astype(np.int64)
+    job = partial(box_plane.count, ranks[1, np.lexsort(ranks[::-1])], starts, heights)
+    parts = min(_parts(steps), groups)
+    tasks = [[part, parts] for part in range(parts)]
+    return sum(work.map(job, tasks, [steps / parts] * parts, "Counting", "boxes in the plane"))
+
+
+def _path_steps(orders: Orders) -> float:
+    dim, size = orders.rows.shape
+    return 10**4 + size * (2 * dim + size / 16)
+
+
+def price(orders: Orders, work: Work) -> tuple[float, Array]:
+    """Estimate the steps of a count, and the nodes at each depth, from fixed random paths."""
+    dim, size = orders.rows.shape
+    if _path_steps(orders) > 10**7 and size > 256 and work.budget is not None:
+        # A part of the points costs less than all, and is quicker to find hopeless.
+        part = np.random.default_rng(0).random(size) < 0.25
+        ranks = orders.starts.cumsum(axis=1, dtype=np.int32)
+        np.put_along_axis(ranks, orders.rows, ranks.copy(), axis=1)
+        steps, nodes = price(sort_columns(ranks.T[part], work), work)
+        if not work.affords(steps):
+            return steps, nodes
+    effort = min(most_steps(size, dim) / 100, 2e7)
+    paths = int(np.clip(effort / _path_steps(orders), 8, _PRICING_PATHS))
+    job = partial(boxes.probe, *orders, np.arange(paths, dtype=np.uint64) << np.uint64(40))
+    factors, efforts = work.call(job, paths * _path_steps(orders))
+    above = np.cumsum(np.log2(factors), axis=1) - np.log2(factors)
+    weights = np.exp2(np.minimum(above, 900))
+    steps = STEPS_PER_CELL * size * dim + float((weights * efforts).sum(axis=1).mean())
+    return steps, weights.mean(axis=0)
+
+
+def sample_counts(orders: Orders, samples: int, seed: int, work: Work) -> Array:
+    """log₂ of unbiased estimates of Δ of essential orders."""
+    if (known := closed_form(orders)) is not None:
+        return np.full(samples, math.log2(known))
+    steps = _path_steps(orders)
+    work.require(samples * steps, f"Walking {samples} random paths")
+    tasks = [[each.start, min(each.stop, samples)] for each in batches(samples, int(steps) // 256)]
+    costs = [steps * (last - first) for first, last in tasks]
+    walks = work.map(partial(_walk, orders, seed), tasks, costs, "Estimating", "box paths")
+    return np.logaddexp2(0, [bits for walk in walks for bits in walk])
+
+
+def _walk(orders: Orders, seed: int, task: list[int], stop: StopFlag) -> list[float]:
+    first, last = task
+    seeds = generator_for(seed, first).integers(2**64, size=last - first, dtype=np.uint64)
+    return np.log2(boxes.probe(*orders, seeds, stop)[0]).sum(axis=1).tolist()
+
+
+def rough_count(orders: Orders, work: Work) -> int:
+    """About Δ, for planning."""
+    paths = int(np.clip(2e7 / _path_steps(orders), 8, 1024))
+    bits = sample_counts(orders, paths, 0, dataclasses.replace(work.local(), budget=None))
+    return int(np.exp2(np.minimum(bits, 900)).mean())

@@ -1,0 +1,93 @@
+"""The stump and the box with the fewest errors."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from vcgrowth._algorithms.orders import box_counting
+from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, batches, sort_columns
+from vcgrowth._base.types import Array, Labels
+from vcgrowth._kernels.control import StopFlag, Stopped
+from vcgrowth._kernels.orders import box_fit
+from vcgrowth._work import Work
+
+_LOCAL_SEARCH_STEPS = 3e8
+# Where the boxes are too many to visit, a proof needs luck, and gets this much of the budget.
+_LONG_SHOT_SHARE = 1 / 400
+_LEAST_LONG_SHOT_STEPS = 1e9
+
+
+class Cut(NamedTuple):
+    """A stump, with the rows on either side of its threshold."""
+
+    errors: int
+    column: int
+    above: bool
+    lower: int | None
+    upper: int | None
+
+
+@contextmanager
+def _until_deadline(work: Work) -> Iterator[None]:
+    """End the block quietly when time runs out, but not when the whole task is called off."""
+    try:
+        yield
+    except Stopped:
+        if work.stop is not None:
+            work.stop.check()
+
+
+def best_stump(values: Array, labels: Labels, work: Work) -> tuple[Cut, bool]:
+    """The best stump in the columns that the budget allows, and whether those were all."""
+    size, dim = values.shape
+    ones = int(np.count_nonzero(labels))
+    top = int(values[:, 0].argmax()) if size else None
+    found = [Cut(min(ones, size - ones), 0, 2 * ones <= size, top, None)]
+    if size < 2:
+        return found[0], True
+    signs = np.where(labels, 1, -1).astype(np.int32)
+
+    def scan(columns: slice, stop: StopFlag) -> None:
+        rows, starts = sort_columns(values[:, columns], Work(stop=stop))
+        # With label 1 above the cut; inside a tie, the count of a constant rule stands in.
+        errors = size - ones + signs[rows[:, :-1]].cumsum(axis=1, dtype=np.int32) * starts[:, 1:]
+        j, place = np.unravel_index(np.minimum(errors, size - errors).argmin(), errors.shape)
+        wrong = int(errors[j, place])
+        sides = rows[j, place : place + 2].tolist()
+        found.append(
+            Cut(min(wrong, size - wrong), columns.start + int(j), 2 * wrong <= size, *sides)
+        )
+
+    tasks = batches(dim, size)
+    steps = STEPS_PER_CELL * values.size / len(tasks)
+    afforded = [task for i, task in enumerate(tasks) if work.affords(i * steps)]
+    with _until_deadline(work):
+        work.local().map(scan, afforded, [steps] * len(afforded))
+    # The constant rule comes first among equals.
+    best = min(found, key=lambda cut: (cut.errors, cut.upper is not None, cut.column))
+    return best, len(found) > len(tasks)
+
+
+def best_box(values: Array, labels: Labels, work: Work) -> tuple[Labels, bool]:
+    """The rows inside the best box found, and whether it is proved to be the best."""
+    size, dim = values.shape
+    inside = np.full(size, 2 * np.count_nonzero(labels) > size)
+    if (inside == labels).all():
+        return inside, True
+    budget = math.inf if work.budget is None else min(work.budget, 1e300)
+    with _until_deadline(work):
+        orders = sort_columns(values, work)
+        improve = partial(box_fit.improve, *orders, labels, inside)
+        kicks = 1 + size * (dim - 1)
+        steps = min(budget / 2, max(_LOCAL_SEARCH_STEPS, 300 * values.size))
+        if work.call(partial(improve, kicks, steps), min(steps, 50 * kicks * values.size)):
+            return inside, True
+        steps = box_counting.most_steps(size, dim)
+        if not work.affords(steps):
+            budget = min(budget, max(budget * _LONG_SHOT_SHARE, _LEAST_LONG_SHOT_STEPS))
+        return inside, work.call(partial(improve, 0, budget), steps)
+    return inside, False

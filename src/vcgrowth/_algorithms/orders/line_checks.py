@@ -1,0 +1,46 @@
+"""Two ways to count on a line that use no formula, for cross-checks."""
+
+from functools import partial
+
+import numpy as np
+
+from vcgrowth._base.combinatorics import subsets_up_to
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._kernels.control import StopFlag
+from vcgrowth._kernels.orders import line
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+
+MAX_EXHAUSTIVE = 30
+_LABELLINGS_PER_TASK = 2**22
+_STEPS_PER_LABELLING = 2
+_STEPS_PER_NODE = 8
+_ADVICE = 'method="auto" needs no search.'
+
+
+def count_by_extension(points: Points, changes: int, free_start: bool, work: Work) -> int:
+    ranks = points.ranks()[points.distinct[0], 0].astype(np.int64)
+    changes = min(changes, len(ranks))
+    # The nodes are the labellings of all prefixes. Past 200 changes, no budget could hold them.
+    steps = _STEPS_PER_NODE * subsets_up_to(len(ranks) + 1, min(changes, 200) + 1) << free_start
+    work.require(steps, f"Extending the labellings of {len(ranks)} distinct values", _ADVICE)
+    return work.call(partial(line.extend, ranks, changes, free_start), steps)
+
+
+def count_exhaustively(points: Points, changes: int, free_start: bool, work: Work) -> int:
+    size = len(points.distinct[0])
+    if size > MAX_EXHAUSTIVE:
+        raise TooLargeError(
+            f'method="exhaustive" decides all 2^l labellings, and its limit is {MAX_EXHAUSTIVE} '
+            f"distinct points, not {size}. {_ADVICE}"
+        )
+    work.require(_STEPS_PER_LABELLING << size, f"Deciding all 2^{size} labellings", _ADVICE)
+    batch = min(_LABELLINGS_PER_TASK, 1 << size)
+    tasks = [[first, first + batch] for first in range(0, 1 << size, batch)]
+    job = partial(_decide, size, min(changes, size), free_start)
+    steps = [_STEPS_PER_LABELLING * batch] * len(tasks)
+    return sum(work.map(job, tasks, steps, "Counting", "line labellings"))
+
+
+def _decide(size: int, changes: int, free_start: bool, task: list[int], stop: StopFlag) -> int:
+    return line.decide(size, changes, free_start, *task)

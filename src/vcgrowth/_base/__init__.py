@@ -1,0 +1,1 @@
+"""What every layer uses: argument checks, limits, types, results and small mathematics."""

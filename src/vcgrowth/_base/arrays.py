@@ -1,0 +1,25 @@
+"""Arrays of exact integers, and blocks of rows short enough for Ctrl-C."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base.types import Integers
+
+_BLOCK_CELLS = 2**16
+
+
+def row_blocks(rows: int, width: int, cells: int = _BLOCK_CELLS) -> Iterator[slice]:
+    """Slices of consecutive rows, with about that many cells each."""
+    step = max(cells // max(width, 1), 1)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def narrowed(integers: Any) -> Integers:
+    """Store integers as int64 where they leave room for one addition, else as Python ints."""
+    array = integers if isinstance(integers, np.ndarray) else np.array(integers, dtype=object)
+    for block in row_blocks(len(array), array.size // len(array)) if array.size else ():
+        if max(-int(array[block].min()), int(array[block].max())) >= 2**62:
+            return array.astype(object, copy=False)
+    return array.astype(np.int64, copy=False)

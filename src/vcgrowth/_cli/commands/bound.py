@@ -1,0 +1,194 @@
+"""vcgrowth bound: the examples needed, the deviation, its probability, or the risk."""
+
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+import click
+
+import vcgrowth as vg
+from vcgrowth import bounds
+from vcgrowth._base import checks
+from vcgrowth._base.limits import MAX_DIGITS, TooLargeError
+from vcgrowth._base.results import digits
+from vcgrowth._cli import options
+from vcgrowth._cli.commands.bound_answers import Answers, Question, upward
+from vcgrowth._cli.errors import InputError
+from vcgrowth._cli.families import family_name
+from vcgrowth._cli.output import listed, note, print_fields, print_json
+from vcgrowth._cli.plot_option import drawing, plot_option
+from vcgrowth._cli.reading import Dataset
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.dichotomies import dichotomies
+
+_ON_A_LINE = ("thresholds", "intervals")
+_METHOD_OPTIONS = ("error_rate", "sides", "variance", "scale", "ghost")
+
+
+class _Whole(click.ParamType):
+    """A whole number, which may be written as 1e6."""
+
+    name = "N"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> int:
+        try:
+            number = Decimal(value)
+        except InvalidOperation:
+            number = Decimal("NaN")
+        if not number.is_finite() or number.adjusted() >= MAX_DIGITS or number != int(number):
+            self.fail(f"{value!r} is not a whole number of at most {MAX_DIGITS} digits", param, ctx)
+        return int(number)
+
+
+@click.command("bound")
+@click.option("--size", type=_Whole(), help="The number of examples.")
+@click.option("--epsilon", type=float, metavar="E", help="How far a risk may be from its estimate.")
+@click.option("--errors", type=_Whole(), help="The number of training errors.")
+@click.option("--eta", default=0.05, show_default=True, metavar="P", help="The chance to fail.")
+@options.family_option
+@click.option("--dim", type=_Whole(), help="The number of features, for --family.")
+@click.option("--capacity", type=_Whole(), help="A VC dimension, in place of --family.")
+@click.option("--rules", type=_Whole(), help="A number of rules, in place of --family.")
+@click.option(
+    "--method",
+    type=click.Choice(bounds.METHODS),
+    metavar="NAME",
+    help=f"One of {', '.join(bounds.METHODS)}. By default, hypergeometric for a risk, and "
+    "otherwise the tightest.",
+)
+@click.option("--all", "show_all", is_flag=True, help="Show all methods side by side.")
+@click.option(
+    "--error-rate",
+    type=float,
+    metavar="NU",
+    help="Speak only of rules with at most this training error; for relative and hypergeometric.",
+)
+@click.option("--sides", type=int, metavar="1|2", help="For hoeffding and bernstein.")
+@click.option("--variance", type=float, metavar="V", help="Of the loss, for bernstein.")
+@click.option("--scale", type=float, metavar="L", help="The largest deviation, for bernstein.")
+@click.option("--ghost", type=_Whole(), help="The ghost sample's size, for hypergeometric.")
+@click.option("--rademacher", is_flag=True, help="Also measure the Rademacher complexity on FILE.")
+@options.seed_option
+@options.json_option
+@plot_option
+@options.file_options(required=False)
+@options.work_options(dichotomies)
+def command(
+    data: Dataset | None,
+    family: Family,
+    method: str | None,
+    show_all: bool,
+    as_json: bool,
+    plot: Path | None,
+    **given: Any,
+) -> None:
+    """Turn a family's capacity into a guarantee.
+
+    \b
+    --epsilon E              How many examples do I need?
+    --size N                 How far off can I be?
+    --size N --epsilon E     How likely am I to be further off?
+    --size N --errors K      What risk can I promise?
+    FILE --label COLUMN      The same, after counting and fitting.
+
+    Without FILE, name the rules by --family and --dim, by --capacity or by --rules.
+    """
+    question = _question(data, family, given)
+    everything = show_all or plot is not None
+    # With a file this is a trial run, which finds bad options before the long work.
+    answers = Answers(question, method, everything)
+    measured = {}
+    if data is not None:
+        measured = _measure(family, data, given)
+        question.known["errors"] = measured["errors"]
+        answers = Answers(question, method, everything)
+    if plot is not None:
+        with drawing(plot) as figure:
+            figure.set_size_inches(8, 4.8)
+            answers.plot(figure.subplots())
+    if as_json:
+        print_json(answers.to_dict(show_all) | measured)
+        return
+    if measured:
+        print_fields(_fields(measured, question))
+    click.echo(answers.sentence())
+    if show_all:
+        answers.print_table()
+    if question.unknown == "risk" and (show_all or measured.get("count")):
+        note("each bound may fail with probability --eta; to take the least, split it among them")
+
+
+def _question(data: Dataset | None, family: Family, given: dict[str, Any]) -> Question:
+    if data is None:
+        options.refuse_options(
+            "rademacher", "seed", "floats", "workers", "budget", "progress", unless="to a FILE"
+        )
+        growth, subject = _named_rules(family, given["dim"], given["capacity"], given["rules"])
+        known = options.given(**{name: given[name] for name in ("size", "epsilon", "errors")})
+    else:
+        options.refuse_options(
+            "size", "epsilon", "errors", "dim", "capacity", "rules", unless="without a FILE"
+        )
+        growth, subject = _named_rules(family, len(data.columns), None, None)
+        known = {"size": len(data.labels()), "errors": 0}
+    settings = options.given(**{name: given[name] for name in _METHOD_OPTIONS})
+    question = Question(known, given["eta"], growth, subject, settings)
+    if question.unknown == "probability":
+        options.refuse_options("eta", unless="where --size and --epsilon do not determine it")
+    if question.unknown == "risk":
+        options.refuse_options("error_rate", unless="where the errors are not known")
+    return question
+
+
+def _named_rules(
+    family: Family, dim: int | None, capacity: int | None, rules: int | None
+) -> tuple[Any, str]:
+    """The `growth` argument, and its description."""
+    if rules is not None:
+        options.refuse_options("family", "dim", "capacity", unless="without --rules")
+        return checks.whole("--rules", rules, 1), f"{digits(rules)} rule{'s' * (rules != 1)}"
+    if capacity is not None:
+        options.refuse_options("family", "dim", unless="without --capacity")
+        return bounds.sauer(capacity), f"VC dimension {capacity}"
+    name = family_name(family)
+    if dim is None and not name.startswith(_ON_A_LINE):
+        raise InputError(f"give --dim for {name}, or --capacity, or --rules, or a labelled FILE")
+    dim = checks.whole("--dim", 1 if dim is None else dim, 1)
+    return family.growth(dim), f"{name} in R^{dim}"
+
+
+def _measure(family: Family, data: Dataset, given: dict[str, Any]) -> dict[str, Any]:
+    """Fit and count, and bound the risk by what was measured."""
+    work = given["work"] | {"floats": given["floats"]}
+    fit = vg.best_fit(family, data.X, data.labels(), **work)
+    fitted = {"errors": fit.errors, "eta": given["eta"]}
+    result = {"columns": data.columns, "errors": fit.errors, "errors_exact": fit.exact}
+    try:
+        count = vg.count(family, data.X, **work)
+    except TooLargeError:
+        note("the dichotomies are too many to count within --budget")
+        result |= {"count": None, "risk_from_count": None}
+    else:
+        risk = bounds.risk_from_count(count, size=len(data.X), **fitted)
+        result |= {"count": count, "risk_from_count": risk}
+    if given["rademacher"]:
+        result["risk_from_rademacher"] = bounds.risk_from_rademacher(
+            family, data.X, rng=given["seed"], **fitted, **work
+        )
+    return result
+
+
+def _fields(measured: dict[str, Any], question: Question) -> dict[str, object]:
+    def risk(key: str) -> str | None:
+        return None if measured.get(key) is None else upward(measured[key])
+
+    proof = "the fewest possible" if measured["errors_exact"] else "the fewest found"
+    return {
+        "Family": question.subject,
+        "Points": question.known["size"],
+        "Columns": listed(measured["columns"]),
+        "Dichotomies": None if measured["count"] is None else digits(measured["count"]),
+        "Training errors": f"{measured['errors']} ({proof})",
+        "Risk from the count": risk("risk_from_count"),
+        "Risk from Rademacher": risk("risk_from_rademacher"),
+    }

@@ -1,0 +1,102 @@
+"""vcgrowth count: the exact number of dichotomies, a cross-check of it, or an estimate."""
+
+import math
+from typing import Any
+
+import click
+
+import vcgrowth as vg
+from vcgrowth._base.results import digits
+from vcgrowth._base.types import Floats
+from vcgrowth._cli import options
+from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.report import Report
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.count import METHODS, count
+from vcgrowth._measures.summary import summarise_points
+
+# The JSON keys, and the fields to print in their place.
+Answer = tuple[dict[str, Any], dict[str, object]]
+
+
+@click.command("count")
+@options.family_option
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default="auto",
+    show_default=True,
+    help="The algorithm. All give the same number.",
+)
+@click.option("--check", is_flag=True, help="Count by two methods, and fail if they differ.")
+@click.option("--estimate", is_flag=True, help="Estimate a count that is too large to make.")
+@click.option("--samples", type=click.IntRange(1), metavar="N", help="Samples for --estimate.")
+@options.confidence_option
+@options.seed_option
+@options.json_option
+@options.file_options()
+@options.work_options(count)
+def command(
+    data: Dataset,
+    family: Family,
+    floats: Floats,
+    method: str,
+    check: bool,
+    estimate: bool,
+    samples: int | None,
+    confidence: float,
+    seed: int | None,
+    as_json: bool,
+    work: dict[str, Any],
+) -> None:
+    """Count the dichotomies of the points in FILE, exactly."""
+    work = work | {"floats": floats}
+    if estimate:
+        options.refuse_options("method", "check", unless="to an exact count, not to --estimate")
+        sampling = options.given(samples=samples, confidence=confidence, rng=seed)
+        result, fields = _estimated(family, data, work | sampling)
+    else:
+        options.refuse_options("samples", "confidence", unless="with --estimate")
+        result, fields = _counted(family, data, method, check, work)
+    summary = summarise_points(family, data.X, floats)
+    details = {
+        "Distinct points": summary.distinct,
+        "Rank": summary.rank,
+        "General-position bound": digits(summary.upper_bound),
+    }
+    Report(family, data).print(as_json, result | summary.to_dict(), fields, **details)
+    if check and not result["agree"]:
+        raise click.ClickException("the two methods disagree, so one of them has a fault")
+
+
+def _counted(
+    family: Family, data: Dataset, method: str, check: bool, work: dict[str, Any]
+) -> Answer:
+    other_method = "lp" if method == "auto" else "auto"
+    # The check goes first: it is the likelier to be refused. A checkpoint holds one count.
+    other = None
+    if check:
+        unsaved: dict[str, Any] = {**work, "checkpoint": None}
+        other = count(family, data.X, method=other_method, **unsaved)
+    total = count(family, data.X, method=method, **work)
+    result: dict[str, Any] = {"count": total, "log2": math.log2(total), "exact": True}
+    fields: dict[str, object] = {"Dichotomies": digits(total), "log2": f"{result['log2']:.4f}"}
+    if other is not None:
+        result |= {"counts": {method: total, other_method: other}, "agree": total == other}
+        verdict = "agree" if total == other else f"DISAGREE: {other_method} gives {digits(other)}"
+        fields["Check"] = f"{method} and {other_method} {verdict}"
+    return result, fields
+
+
+def _estimated(family: Family, data: Dataset, arguments: dict[str, Any]) -> Answer:
+    found = vg.estimate_count(family, data.X, **arguments)
+    fields: dict[str, object] = {"log2": f"{found.log2:.4f} (exact)"}
+    if not found.exact:
+        doubt = "" if found.reliable else " (unreliable)"
+        fields = {
+            "log2, estimated": f"{found.log2:.4f}",
+            f"{found.confidence * 100:g}% interval": f"{found.low:.4f} to {found.high:.4f}{doubt}",
+            "Proved at most": f"{found.upper:.4f}",
+            "Samples": f"{found.samples} ({found.effective_samples:.0f} effective)",
+        }
+    return found.to_dict(), fields

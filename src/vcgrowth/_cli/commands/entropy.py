@@ -1,0 +1,79 @@
+"""vcgrowth entropy: the mean of log₂ Δ over random samples of each size."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vcgrowth._base.types import Floats
+from vcgrowth._cli import options, sources
+from vcgrowth._cli.output import note, print_table
+from vcgrowth._cli.plot_option import drawing, plot_option
+from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.report import Report
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.entropy.function import entropy
+from vcgrowth._measures.entropy.result import EntropyCurve
+
+_SIZES = [1, 2, 5, 10, 20, 50]
+
+
+@click.command("entropy")
+@options.family_option
+@sources.sizes_option(",".join(map(str, _SIZES)))
+@click.option("--samples", type=click.IntRange(1), metavar="N", help="Samples of each size.")
+@options.confidence_option
+@options.seed_option
+@plot_option
+@options.json_option
+@sources.source_options
+@options.work_options(entropy)
+def command(
+    source: Dataset | sources.Distribution,
+    family: Family,
+    floats: Floats,
+    sizes: list[int] | None,
+    samples: int | None,
+    confidence: float,
+    seed: int | None,
+    plot: Path | None,
+    as_json: bool,
+    work: dict[str, Any],
+) -> None:
+    """Measure the entropy of random samples, in bits.
+
+    That is the mean of log2 of their number of dichotomies. The points come from FILE, or from
+    the distribution that --sample names.
+    """
+    sizes = sizes or sources.within(source, _SIZES)
+    work |= {"samples": samples, "confidence": confidence, "rng": seed, "floats": floats}
+    curve = entropy(family, source.X, sizes, **work)
+    if not curve.reliable.all():
+        note("for some sizes, the estimator's weights are too uneven to trust the interval")
+    if plot is not None:
+        with drawing(plot) as figure:
+            figure.set_size_inches(10, 4.2)
+            total, per_point = figure.subplots(1, 2)
+            curve.plot(total)
+            curve.plot(per_point, per_point=True)
+    Report(family, source).print(as_json, curve.to_dict(), {})
+    if not as_json:
+        click.echo()
+        interval = f"{100 * curve.confidence:g}% interval"
+        headings = ["l", "entropy", interval, "annealed", "per point", "samples", "which are"]
+        print_table(headings, (_row(curve, index) for index in range(len(sizes))))
+
+
+def _row(curve: EntropyCurve, index: int) -> list[object]:
+    basis = "all subsets" if curve.enumerated[index] else "counted"
+    if curve.estimated[index]:
+        basis = "estimated" if curve.reliable[index] else "unreliable"
+    return [
+        curve.sizes[index],
+        f"{curve.mean[index]:.3f}",
+        f"{curve.low[index]:.3f} to {curve.high[index]:.3f}",
+        f"{curve.annealed[index]:.3f}",
+        f"{curve.per_point[index]:.3f}",
+        curve.samples[index],
+        basis,
+    ]

@@ -1,0 +1,39 @@
+"""`vcgrowth` itself, which hands on to a command."""
+
+import importlib
+from typing import Any
+
+import click
+
+from vcgrowth._cli.errors import plain_failures
+from vcgrowth._version import __version__
+
+# Each is the `command` of the module of its name, which is imported only when it is needed.
+_NAMES = ("count", "list", "separate", "shatter", "growth", "vc", "entropy", "compare", "bound")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_NAMES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in _NAMES:
+            return None
+        return importlib.import_module(f"vcgrowth._cli.commands.{name}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with plain_failures():
+            return super().invoke(ctx)
+
+
+@click.group(
+    "vcgrowth",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="vcgrowth")
+def main() -> None:
+    """Count exactly the labellings that a family of classifiers gives your points.
+
+    FILE is CSV, TSV, whitespace-separated text, .npy, or - for standard input.
+    """

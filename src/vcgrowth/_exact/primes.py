@@ -1,0 +1,38 @@
+"""Primes for modular arithmetic, and the bound that says how many make a proof."""
+
+import functools
+import math
+
+import numpy as np
+from flint import fmpz
+
+from vcgrowth._base.types import Array, Integers
+
+
+@functools.cache
+def nth_prime(bits: int, index: int) -> int:
+    """A prime just below 2^bits. Each index has a window of its own, so they are distinct."""
+    # Gaps between primes below 2^64 are at most 1550.
+    candidate = 2**bits - 2048 * index - 1
+    while not fmpz(candidate).is_prime():
+        candidate -= 2
+    return candidate
+
+
+def residues(integers: Integers, prime: int) -> Array:
+    return np.ascontiguousarray(integers % prime, dtype=np.uint64)
+
+
+def minor_bits(vectors: Integers, order: int | None = None) -> int:
+    """Every minor of at most that order is below 2^bits in size, by Hadamard's inequality."""
+    order = min(vectors.shape if order is None else (*vectors.shape, order))
+    if order == 0:
+        return 1
+    sizes = np.abs(vectors)
+
+    def product_of_largest(maxima: Array) -> int:
+        return math.prod(max(size, 1) for size in np.sort(maxima)[-order:].tolist())
+
+    # A row or column of a minor is at most √order times as long as its largest entry.
+    bound = min(product_of_largest(sizes.max(axis=axis)) for axis in (0, 1))
+    return (bound * (math.isqrt(order**order) + 1)).bit_length()

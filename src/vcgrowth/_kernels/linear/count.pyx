@@ -1,0 +1,150 @@
+# distutils: sources = csrc/linear/count/*.c
+"""Counting chambers by deletion and restriction. The headers in csrc/linear/count explain each call."""
+
+from libc.stdint cimport int32_t, uint64_t
+
+from vcgrowth._kernels.control cimport StopFlag, check, use_avx2, vcg_status, vcg_stop
+
+import numpy as np
+
+
+cdef extern from "linear/count/count.h" nogil:
+    double VCG_SMALL_ENTRY
+
+    ctypedef struct vcg_residues:
+        int size, rank, witnesses
+        uint64_t prime
+        const uint64_t *rows
+        const uint64_t *witness_primes
+        const uint64_t *witness_rows
+
+    ctypedef struct vcg_subtree:
+        int depth, first, last
+        const int32_t *path
+
+    ctypedef struct vcg_count_job:
+        int samples, sample_size
+        const int32_t *members
+        vcg_subtree subtree
+        uint64_t *halves
+
+    vcg_status vcg_count_small_avx2(const double *, int, const vcg_count_job *, vcg_stop *)
+    vcg_status vcg_count_small_portable(const double *, int, const vcg_count_job *, vcg_stop *)
+    vcg_status vcg_count_modular_avx2(const vcg_residues *, const vcg_count_job *, vcg_stop *)
+    vcg_status vcg_count_modular_portable(const vcg_residues *, const vcg_count_job *, vcg_stop *)
+
+cdef extern from "linear/count/dual.h" nogil:
+    vcg_status vcg_count_dual(const vcg_residues *, const vcg_subtree *, uint64_t *, int,
+                              vcg_stop *)
+
+cdef extern from "linear/count/generic_basis.h" nogil:
+    vcg_status vcg_mix(uint64_t *, size_t, size_t, size_t, const uint64_t *, uint64_t, vcg_stop *)
+
+cdef extern from "linear/count/paths.h" nogil:
+    vcg_status vcg_sample_paths(const vcg_residues *, const double *, const double *, int,
+                                double *, vcg_stop *)
+
+
+SMALL_ENTRY = int(VCG_SMALL_ENTRY)
+
+
+cdef class Residues:
+    """Vectors modulo a prime, and (size, witnesses, rank) residues modulo the witness primes."""
+
+    cdef vcg_residues view
+    cdef const uint64_t[:, ::1] rows
+    cdef const uint64_t[:, :, ::1] witness_rows
+    cdef const uint64_t[::1] witness_primes
+
+    def __cinit__(self, rows, uint64_t prime, witness_rows, witness_primes):
+        self.rows, self.witness_rows, self.witness_primes = rows, witness_rows, witness_primes
+        self.view.size, self.view.witnesses, self.view.rank = witness_rows.shape
+        if len(rows) != self.view.size or len(witness_primes) != self.view.witnesses:
+            raise ValueError("the residues differ in shape")
+        self.view.prime = prime
+        self.view.rows = &self.rows[0, 0]
+        self.view.witness_primes = &self.witness_primes[0]
+        self.view.witness_rows = &self.witness_rows[0, 0, 0]
+
+
+cdef vcg_subtree subtree_of(const int32_t[::1] task):
+    """A task is its path, then its first child and one past its last."""
+    cdef vcg_subtree subtree
+    subtree.depth = task.shape[0] - 2
+    subtree.path = &task[0]
+    subtree.first, subtree.last = task[subtree.depth], task[subtree.depth + 1]
+    return subtree
+
+
+cdef vcg_count_job job_of(const int32_t[:, ::1] samples, const int32_t[::1] task,
+                          uint64_t[::1] halves):
+    cdef vcg_count_job job
+    job.samples, job.sample_size = samples.shape[0], samples.shape[1]
+    job.members, job.halves = &samples[0, 0], &halves[0]
+    job.subtree = subtree_of(task)
+    return job
+
+
+def count_small(const double[:, ::1] rows not None, samples, task, StopFlag stop not None):
+    halves = np.zeros(len(samples), dtype=np.uint64)
+    cdef vcg_count_job job = job_of(samples, task, halves)
+    cdef vcg_status status
+    cdef bint avx2 = use_avx2()
+    with nogil:
+        if avx2:
+            status = vcg_count_small_avx2(&rows[0, 0], rows.shape[1], &job, &stop.flag)
+        else:
+            status = vcg_count_small_portable(&rows[0, 0], rows.shape[1], &job, &stop.flag)
+    check(status)
+    return halves
+
+
+def count_modular(Residues vectors not None, samples, task, StopFlag stop not None):
+    halves = np.zeros(len(samples), dtype=np.uint64)
+    cdef vcg_count_job job = job_of(samples, task, halves)
+    cdef vcg_status status
+    cdef bint avx2 = use_avx2()
+    with nogil:
+        if avx2:
+            status = vcg_count_modular_avx2(&vectors.view, &job, &stop.flag)
+        else:
+            status = vcg_count_modular_portable(&vectors.view, &job, &stop.flag)
+    check(status)
+    return halves
+
+
+def count_dual(Residues vectors not None, task, int words, StopFlag stop not None):
+    result = np.zeros(words, dtype=np.uint64)
+    cdef uint64_t[::1] share = result
+    cdef vcg_subtree subtree = subtree_of(task)
+    cdef vcg_status status
+    with nogil:
+        status = vcg_count_dual(&vectors.view, &subtree, &share[0], words, &stop.flag)
+    check(status)
+    return int.from_bytes(result.astype("<u8").tobytes(), "little")
+
+
+def sample_paths(Residues vectors not None, const double[:, ::1] guesses not None,
+                 const double[:, ::1] uniforms not None, StopFlag stop not None):
+    if not (uniforms.shape[1] == guesses.shape[0] == vectors.rows.shape[1] - 2 == vectors.view.rank
+            and guesses.shape[1] == vectors.view.size):
+        raise ValueError("the guesses, uniform numbers and linear forms do not fit the vectors")
+    result = np.zeros(uniforms.shape[0])
+    cdef double[::1] bits = result
+    cdef vcg_status status
+    with nogil:
+        status = vcg_sample_paths(&vectors.view, &guesses[0, 0], &uniforms[0, 0],
+                                  uniforms.shape[0], &bits[0], &stop.flag)
+    check(status)
+    return result
+
+
+def mix(uint64_t[:, ::1] rows not None, const uint64_t[:, ::1] factors not None, uint64_t prime,
+        StopFlag stop not None):
+    if factors.shape[1] != rows.shape[1] or factors.shape[0] > rows.shape[1]:
+        raise ValueError("the factors do not fit the rows")
+    cdef vcg_status status
+    with nogil:
+        status = vcg_mix(&rows[0, 0], rows.shape[0], rows.shape[1], factors.shape[0],
+                         &factors[0, 0], prime, &stop.flag)
+    check(status)

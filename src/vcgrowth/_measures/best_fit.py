@@ -1,0 +1,92 @@
+"""The rule of a family with the fewest training errors."""
+
+import hashlib
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.results import Result
+from vcgrowth._base.types import Floats
+from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._points import read_labels
+from vcgrowth._points.labels import pack
+from vcgrowth._work import Checkpoint, Progress, plan_work
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BestFit(Result):
+    """The best rule found.
+
+    Attributes
+    ----------
+    errors : int
+        The number of training points that `rule` labels wrongly.
+    rule : Rule
+    exact : bool
+        Whether it is proved that no rule of the family makes fewer errors.
+    """
+
+    errors: int
+    rule: Rule
+    exact: bool
+
+
+def best_fit(
+    family: Family,
+    X: Any,
+    y: Any,
+    *,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> BestFit:
+    """Find the least number of training errors in a family, and a rule that attains it.
+
+    Parameters
+    ----------
+    family : Family
+    X : array_like of shape (l, m) or (l,)
+    y : array_like of shape (l,)
+        Bools, 0/1, ±1, or two distinct values of which the greater is label 1.
+    budget : float or None
+        The most steps, each about a nanosecond of one core, to spend on a proof. If one takes
+        more, the result is the best rule found, with `exact` false. None lifts the limit.
+    floats, workers, progress, executor, checkpoint
+        As for `count`.
+
+    Returns
+    -------
+    BestFit
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> fit = vg.best_fit(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    >>> fit.errors, fit.exact
+    (1, True)
+    """
+    points = points_for(family, X, floats)
+    labels = read_labels(y, len(points))
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=lambda: {
+            "function": "best_fit",
+            "family": family._identity(),
+            "points": points.fingerprint(),
+            "labels": hashlib.sha256(pack(labels).tobytes()).hexdigest(),
+        },
+    )
+    rule, proved = family._best_fit(points, labels, work)
+    errors = int(np.count_nonzero(rule._labels(points) != labels))
+    return BestFit(errors, rule, errors == 0 or bool(proved and family.exact))

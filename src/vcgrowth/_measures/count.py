@@ -1,0 +1,78 @@
+"""The number of dichotomies."""
+
+from concurrent.futures import Executor
+from typing import Any
+
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.results import LowerBound
+from vcgrowth._base.types import Floats
+from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._work import Checkpoint, Progress, plan_work
+
+METHODS = ("auto", "recursion", "symmetry", "lp", "exhaustive")
+
+
+def count(
+    family: Family,
+    X: Any,
+    *,
+    method: str = "auto",
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> int:
+    """Count exactly the labellings Δ that a family gives the points.
+
+    Parameters
+    ----------
+    family : Family
+    X : array_like of shape (l, m) or (l,)
+    method : {"auto", "recursion", "symmetry", "lp", "exhaustive"}
+        "recursion" and "symmetry" force one of the two ways among which "auto" chooses. For
+        cross-checks, "lp" extends feasible labellings point by point, and "exhaustive" decides
+        all 2^l.
+    floats : {"auto", "decimal", "binary"}
+        The exact number that a float stands for.
+    budget : float or None
+        The most steps, each about a nanosecond of one core, to accept. None lifts the limit.
+    workers, progress, executor, checkpoint
+        The threads (by default all cores), a progress bar or callback, a
+        `concurrent.futures.Executor` to run on, and a file to resume from.
+
+    Returns
+    -------
+    int
+        Δ. It is a `LowerBound` if the family may overlook labellings.
+
+    Raises
+    ------
+    TooLargeError
+        If the work is beyond the budget.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> vg.count(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]])
+    14
+    """
+    checks.choice("method", method, METHODS)
+    points = points_for(family, X, floats)
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=lambda: {
+            "function": "count",
+            "family": family._identity(),
+            "points": points.fingerprint(),
+            "method": method,
+        },
+    )
+    total = int(family._count(points, work, method))
+    return total if family.exact else LowerBound(total)

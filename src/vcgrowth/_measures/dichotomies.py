@@ -1,0 +1,151 @@
+"""The dichotomies themselves, as an array or as a stream."""
+
+import bisect
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base.limits import DEFAULT_BUDGET, MAX_BYTES, require_memory, roughly
+from vcgrowth._base.types import Floats, Growth, Labels, Packed
+from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._points import Points
+from vcgrowth._points.labels import unpack
+from vcgrowth._work import Progress, Work, plan_work
+
+
+def dichotomies(
+    family: Family,
+    X: Any,
+    *,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+) -> Labels:
+    """List every labelling that a family gives the points.
+
+    Parameters
+    ----------
+    family : Family
+    X : array_like of shape (l, m) or (l,)
+    floats, budget, workers, progress
+        As for `count`.
+
+    Returns
+    -------
+    ndarray of bool, shape (Δ, l)
+        Each labelling once, in an order that does not depend on the workers. If `family.exact`
+        is false, some may be missing.
+
+    Raises
+    ------
+    TooLargeError
+        If the array would pass 4 GiB, or the work is beyond the budget.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> sorted(vg.dichotomies(vg.Thresholds(), [3, 1, 2]).astype(int).tolist())
+    [[0, 0, 0], [1, 0, 0], [1, 0, 1], [1, 1, 1]]
+    """
+    points = points_for(family, X, floats)
+    work = plan_work(workers=workers, progress=progress, budget=budget)
+    _refuse_early(family, points, work.local())
+    chunks, rows = [], 0
+    with closing(_relay(family._iter_packed(points, work))) as stream:
+        for chunk in stream:
+            rows += len(chunk)
+            _require_room(rows, len(points))
+            chunks.append(chunk)
+    result = np.empty((rows, len(points)), dtype=bool)
+    while chunks:
+        chunk = chunks.pop()
+        result[rows - len(chunk) : rows] = unpack(chunk, len(points))
+        rows -= len(chunk)
+    return result
+
+
+def iter_dichotomies(
+    family: Family,
+    X: Any,
+    *,
+    floats: Floats = "auto",
+    budget: float | None = None,
+    workers: int | None = None,
+    progress: Progress = False,
+) -> Generator[Packed, None, None]:
+    """Stream the rows of `dichotomies`, in the same order and in bounded memory.
+
+    Parameters
+    ----------
+    family : Family
+    X : array_like of shape (l, m) or (l,)
+    budget : float or None
+        Refuse a stream that takes more steps than this to read to its end. By default there is
+        no limit, because a stream works only a little ahead of its reader.
+    floats, workers, progress
+        As for `count`.
+
+    Returns
+    -------
+    generator of ndarray of uint8, shape (k, ⌈l/8⌉)
+        Labellings packed as by `np.packbits(..., bitorder="little")`. Closing or dropping the
+        generator ends its threads.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> square = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> sum(len(chunk) for chunk in vg.iter_dichotomies(vg.Hyperplanes(), square))
+    14
+    """
+    points = points_for(family, X, floats)
+    work = plan_work(workers=workers, progress=progress, budget=budget)
+    # The stream outlives the call, and the caller may change X in the meantime.
+    return _relay(family._iter_packed(points.take(np.arange(len(points))), work))
+
+
+def _relay(chunks: Iterator[Packed]) -> Generator[Packed, None, None]:
+    """A generator, whatever kind of iterator the family returns, so that it can be closed."""
+    yield from chunks
+
+
+def _require_room(rows: int, size: int) -> None:
+    require_memory(
+        rows * size,
+        f"an array of at least {roughly(rows)} dichotomies of {size} points",
+        "iter_dichotomies streams them in bounded memory.",
+    )
+
+
+def _refuse_early(family: Family, points: Points, work: Work) -> None:
+    """Count growing subsets until one has too many labellings, as the whole set then has too."""
+    if type(family)._count is Family._count:
+        return  # It counts by listing, so counting first would save nothing.
+    size, bound = len(points), family._upper_bound(points, work)
+    distinct = points.distinct[0]
+    room = MAX_BYTES // max(size, 1)
+    taken = _first_size_beyond(bound, room, len(distinct))
+    if taken is None:
+        return
+    shuffled = np.random.default_rng(0).permutation(distinct)
+    while True:
+        taken = min(taken + max(taken // 8, 1), len(distinct))
+        found = family._count(points.take(np.sort(shuffled[:taken])), work)
+        _require_room(found, size)
+        if taken == len(distinct):
+            return
+        if 8 * found < room:
+            taken += taken // 4
+
+
+def _first_size_beyond(bound: Growth, room: int, most: int) -> int | None:
+    """The least size up to `most` at which the bound passes `room`, if there is one."""
+    high = min(1, most)
+    while bound(high) <= room:
+        if high == most:
+            return None
+        high = min(2 * high, most)
+    return bisect.bisect_right(range(high), room, key=bound)

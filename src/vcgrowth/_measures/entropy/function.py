@@ -1,0 +1,182 @@
+"""The entropy H_l = E log₂ Δ of a family on a source."""
+
+import math
+from concurrent.futures import Executor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vcgrowth._base import checks
+from vcgrowth._base.confidence import mean_limits
+from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
+from vcgrowth._base.types import Floats, Seed
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.entropy.measuring import Measuring
+from vcgrowth._measures.entropy.plan import Plan, plan_size
+from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._measures.sampling.sources import DataSet, Source, read_sizes, source_for
+from vcgrowth._measures.sampling.subsets import spans
+from vcgrowth._work import Checkpoint, Progress, Work, plan_work
+from vcgrowth._work.seeds import generator_for, resumable_seed
+
+_BYTES_PER_SAMPLE = 200
+
+
+def entropy(
+    family: Family,
+    source: Any,
+    sizes: Any,
+    *,
+    samples: int | None = None,
+    confidence: float = 0.95,
+    rng: Seed = None,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> EntropyCurve:
+    """Measure the entropy H_l, the mean of log₂ Δ over samples of l points.
+
+    Parameters
+    ----------
+    family : Family
+    source : array_like, frozen scipy.stats distribution, or callable (rng, l) → X
+        The rows of a data set are drawn without replacement.
+    sizes : int or sequence of int
+    samples : int, optional
+        The samples per size: by default from 10 to 2000, as their cost allows. A data set with no
+        more subsets than this has all of them counted.
+    confidence : float
+        The probability that a size's interval holds H_l.
+    rng : int or numpy.random.Generator, optional
+    floats : {"auto", "decimal", "binary"}
+        The exact number that a float stands for.
+    budget : float or None
+        The most steps, each about a nanosecond of one core, to accept at one size. A family with
+        an estimator uses it for a sample that would take more than 1/5000 of this. None lifts the
+        limit, and counts every sample.
+    workers, progress, executor, checkpoint
+        As in `count`. None of them changes the result.
+
+    Returns
+    -------
+    EntropyCurve
+
+    Raises
+    ------
+    TooLargeError
+        If a size is beyond the budget and the family has no estimator.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> vg.entropy(vg.Thresholds(), [1, 2, 3, 4, 5], sizes=[1, 3]).mean
+    array([1., 2.])
+    """
+    sizes = read_sizes(sizes)
+    confidence = checks.proportion("confidence", confidence)
+    if samples is not None:
+        samples = checks.whole("samples", samples, 1)
+        require_memory(_BYTES_PER_SAMPLE * samples, f"samples={samples}", "Take fewer.")
+    origin = source_for(family, source, floats, sizes)
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=lambda: {
+            "function": "entropy",
+            "family": family._identity(),
+            "source": origin.identity(),
+            "sizes": sorted(set(sizes)),
+            "samples": samples,
+            "confidence": confidence,
+        },
+    )
+    return entropy_curve(origin, sizes, samples, confidence, resumable_seed(rng, work), work)
+
+
+def entropy_curve(
+    origin: Source, sizes: list[int], samples: int | None, confidence: float, seed: int, work: Work
+) -> EntropyCurve:
+    """`entropy` on checked arguments."""
+    family, distinct_sizes = origin.family, sorted(set(sizes), reverse=True)
+    stage = f"entropy, budget {None if work.budget is None else int(min(work.budget, 1e300))}"
+    plans = {size: _plan(origin, size, samples, seed, work, stage) for size in distinct_sizes}
+    bound = origin.upper_bound(work)
+    upper = {size: math.log2(max(bound(size), 1)) for size in distinct_sizes}
+    job = Measuring(origin, plans, upper, confidence, seed)
+
+    tasks = [[p.size, *span] for p in plans.values() for span in spans(p.samples, p.steps_each)]
+    steps = [plans[size].steps_each * (end - start) for size, start, end in tasks]
+    results: dict[int, list[Any]] = {size: [] for size in distinct_sizes}
+    for task, result in zip(tasks, work.map(job, tasks, steps, "Entropy", stage), strict=True):
+        results[task[0]].append(result)
+    summaries = {size: _summarise(job, plans[size], results[size]) for size in distinct_sizes}
+    columns = {
+        name: np.array([getattr(summaries[size], name) for size in sizes])
+        for name in _Summary._fields
+    }
+    return EntropyCurve(
+        sizes=sizes,
+        upper=np.array([upper[size] for size in sizes]),
+        samples=[plans[size].samples for size in sizes],
+        enumerated=np.array([plans[size].enumerated for size in sizes]),
+        confidence=confidence,
+        exact=family.exact,
+        family=repr(family),
+        source=origin.kind,
+        dim=origin.dim,
+        **columns,
+    )
+
+
+def _plan(
+    source: Source, size: int, samples: int | None, seed: int, work: Work, stage: str
+) -> Plan:
+    if work.journal is None:
+        return plan_size(source, size, samples, seed, work)
+    name = f"{stage}, plan for size {size}"
+    stored = work.journal.finished(name, [None]).get(0)
+    return Plan(
+        *stored or work.journal.remember(name, plan_size(source, size, samples, seed, work))
+    )
+
+
+class _Summary(NamedTuple):
+    mean: float
+    low: float
+    high: float
+    annealed: float
+    estimated: bool
+    reliable: bool
+
+
+def _summarise(job: Measuring, plan: Plan, results: list[dict[str, list[Any]]]) -> _Summary:
+    counted = np.reshape([row for result in results for row in result["counted"]], (-1, 2))
+    estimated = np.reshape([row for result in results for row in result["estimated"]], (-1, 4))
+    known = np.repeat(counted[:, 0], counted[:, 1].astype(int))
+    order = generator_for(job.seed, plan.size, 2).permutation(plan.samples)
+    bits, lows, highs = (np.r_[known, estimated[:, column]][order] for column in range(3))
+
+    # Measured from the largest, so that equal values average to themselves and none overflows.
+    top = bits.max()
+    mean = top + (bits - top).mean()
+    annealed = max(top + math.log2(np.exp2(bits - top).mean()), mean)
+    if plan.enumerated:
+        low, high = mean - (bits - lows).mean(), mean + (highs - bits).mean()
+    else:
+        free = _free_points(job.source, plan.size)
+        low, high = mean_limits(lows, highs, job.upper_bits[plan.size], free, job.confidence)
+    flags = len(estimated) > 0, bool(estimated[:, 3].all())
+    return _Summary(mean, min(low, mean), max(high, mean), annealed, *flags)
+
+
+def _free_points(source: Source, size: int) -> int | None:
+    """The independent choices that make a sample, if each moves log₂ Δ by at most one bit."""
+    if source.kind == "sampler" or not source.family.exact:
+        return None
+    return min(size, len(source.points) - size) if isinstance(source, DataSet) else size

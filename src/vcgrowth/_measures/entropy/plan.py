@@ -1,0 +1,85 @@
+"""How many samples to take at one size, and whether to count or to estimate each."""
+
+import dataclasses
+import math
+from typing import NamedTuple
+
+from vcgrowth._base.limits import TooLargeError, roughly
+from vcgrowth._measures.sampling.sources import DataSet, Source
+from vcgrowth._measures.sampling.subsets import priced_count, subset_total
+from vcgrowth._work import Work
+from vcgrowth._work.seeds import generator_for
+
+_FEWEST_SAMPLES = 10
+_MOST_SAMPLES = 2000
+
+# The steps to aim for at one size when the caller leaves the number of samples open.
+_AIM = 2 * 10**9
+
+# A count is preferred to an estimate while it takes at most this share of the budget.
+_COUNTING_SHARE = 1 / 5000
+
+# Paths are shared out as if there were this many samples.
+_ESTIMATED_SAMPLES = 100
+_FEWEST_PATHS = 64
+_MOST_PATHS = 2000
+# A small budget gets a rough estimate, marked unreliable, before it gets a refusal.
+_ROUGH_PATHS = 8
+
+
+class Plan(NamedTuple):
+    """The work at one size. A checkpoint stores it, so that its tasks stay the same."""
+
+    size: int
+    samples: int
+    enumerated: bool
+    steps_each: float
+    # The budget of one count, and the estimator's paths for a sample beyond it (0: refuse).
+    budget_each: float | None
+    paths: int
+
+
+def plan_size(source: Source, size: int, samples: int | None, seed: int, work: Work) -> Plan:
+    """Price a sample that is not used again, so that no value decides how many are taken."""
+    family, pilot = source.family, source.draw(generator_for(seed, size, 0), size)
+    total = subset_total(len(source.points), size) if isinstance(source, DataSet) else math.inf
+    fewest = int(min(samples or _FEWEST_SAMPLES, total))
+    aim = min(_AIM, work.budget or _AIM)
+    share = 1 / fewest
+
+    # A path is guessed to cost what an elimination does.
+    path_steps, paths = 10**4 + 3 * pilot.values.size * (pilot.dim + 12), 0
+    if family._sample_counts(pilot.take(slice(1)), 1, 0, Work()) is not None:
+        planned = min(samples or _ESTIMATED_SAMPLES, total)
+        paths = _clamp(aim / (planned * path_steps), _FEWEST_PATHS, _MOST_PATHS)
+        if not work.affords(fewest * paths * path_steps):
+            paths = _clamp((work.budget or 0) / (fewest * path_steps), _ROUGH_PATHS, paths)
+        share = min(share, _COUNTING_SHARE * max(_FEWEST_SAMPLES / fewest, 1))
+
+    budget_each = None if work.budget is None else work.budget * share
+    steps: float
+    try:
+        steps = priced_count(family, pilot, dataclasses.replace(work, budget=budget_each))[1]
+    except TooLargeError as error:
+        if not paths:
+            raise _refusal(source, size, fewest, work.budget, error) from error
+        steps = paths * path_steps
+        work.require(fewest * steps, f"Estimating Δ for {fewest} samples of size {size}")
+    wanted = samples or _clamp(aim / steps, fewest, _MOST_SAMPLES)
+    # Samples differ in cost. Without an estimator, one dearer than the pilot is counted anyway.
+    budget_each = budget_each if paths else work.budget
+    return Plan(size, int(min(wanted, total)), wanted >= total, steps, budget_each, paths)
+
+
+def _clamp(value: float, least: int, most: int) -> int:
+    return max(least, min(int(value), most))
+
+
+def _refusal(
+    source: Source, size: int, samples: int, budget: float | None, error: TooLargeError
+) -> TooLargeError:
+    share = "" if budget is None else f", each with its share of the budget of {roughly(budget)}"
+    return TooLargeError(
+        f"The entropy at size {size} needs {samples} counts{share}, and {source.family!r} has no "
+        f"estimator to use in their place. Choose smaller sizes or fewer samples. {error}"
+    )

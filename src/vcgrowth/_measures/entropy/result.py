@@ -1,0 +1,82 @@
+"""The entropy against the sample size."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vcgrowth._base.results import Result
+from vcgrowth._base.types import Array
+from vcgrowth._measures.sampling.sources import SourceKind
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EntropyCurve(Result):
+    """The result of `entropy`. The fields up to `reliable` have one entry per size.
+
+    Attributes
+    ----------
+    sizes : list of int
+    mean, low, high : ndarray
+        H_l in bits, and its confidence interval.
+    annealed : ndarray
+        log₂ of the mean Δ.
+    upper : ndarray
+        A proved bound on log₂ Δ for every sample of this source.
+    samples : list of int
+    enumerated : ndarray of bool
+        Whether the samples were all the subsets of the data, which leaves no sampling error.
+    estimated : ndarray of bool
+        Whether some Δ was too large to count, and was estimated.
+    reliable : ndarray of bool
+        False where the weights of an estimate were too uneven to trust. The interval then widens,
+        and the mean tends to be too low.
+    confidence : float
+    exact : bool
+        False if the family may overlook labellings. The true entropy may then pass `high`.
+    family : str
+    source : {"data", "distribution", "sampler"}
+    dim : int
+    per_point : ndarray
+        H_l / l, which tends to 0 exactly when frequencies converge uniformly.
+    """
+
+    sizes: list[int]
+    mean: Array
+    low: Array
+    high: Array
+    annealed: Array
+    upper: Array
+    samples: list[int]
+    enumerated: Array
+    estimated: Array
+    reliable: Array
+    confidence: float
+    exact: bool
+    family: str
+    source: SourceKind
+    dim: int
+
+    _derived = ("per_point",)
+
+    @property
+    def per_point(self) -> Array:
+        return self.mean / np.maximum(self.sizes, 1)
+
+    def to_frame(self) -> "DataFrame":
+        """A table with a row per size."""
+        import pandas
+
+        bits = ("mean", "low", "high", "annealed", "per_point", "upper")
+        names = (*bits, "samples", "enumerated", "estimated", "reliable")
+        return pandas.DataFrame({"size": self.sizes} | {key: getattr(self, key) for key in names})
+
+    def plot(self, ax: "Axes | None" = None, *, per_point: bool = False) -> "Axes":
+        """Draw H_l, or H_l / l if `per_point`, with its band and the proved bound."""
+        from vcgrowth._plots.curves import plot_entropy
+
+        return plot_entropy(self, ax, per_point)

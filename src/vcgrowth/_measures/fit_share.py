@@ -1,0 +1,155 @@
+"""The share of random labellings that a family fits without error."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.results import Result
+from vcgrowth._base.types import Array, Floats, Labels, Seed
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.sampling.sources import SourceKind, read_sizes, source_for
+from vcgrowth._measures.sampling.trials import Trials
+from vcgrowth._points import Points
+from vcgrowth._work import Checkpoint, Progress, Work, plan_work
+from vcgrowth._work.seeds import resumable_seed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class FitShare(Result):
+    """The result of `fit_share`. The fields up to `upper` have one entry per size.
+
+    Attributes
+    ----------
+    sizes : list of int
+    share, low, high : ndarray
+        The share of trials fitted, which estimates EΔ / 2^l, and its Clopper–Pearson interval.
+    upper : ndarray
+        The family's growth function over 2^l, which the true share cannot pass. For hyperplanes
+        it is Cover's curve.
+    samples : int
+    confidence : float
+    exact : bool
+        False if the family may overlook labellings. The true share may then pass `high`.
+    family : str
+    source : {"data", "distribution", "sampler"}
+    """
+
+    sizes: list[int]
+    share: Array
+    low: Array
+    high: Array
+    upper: Array
+    samples: int
+    confidence: float
+    exact: bool
+    family: str
+    source: SourceKind
+
+    def to_frame(self) -> "DataFrame":
+        """A table with a row per size."""
+        import pandas
+
+        names = ("share", "low", "high", "upper")
+        return pandas.DataFrame({"size": self.sizes} | {key: getattr(self, key) for key in names})
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the share against l, with its band and the curve from theory."""
+        from vcgrowth._plots.random_labels import plot_fit_share
+
+        return plot_fit_share(self, ax)
+
+
+def fit_share(
+    family: Family,
+    source: Any,
+    sizes: Any,
+    *,
+    samples: int = 200,
+    confidence: float = 0.95,
+    rng: Seed = None,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> FitShare:
+    """Measure how often a family fits l points whose labels are coin tosses.
+
+    Parameters
+    ----------
+    family : Family
+    source : array_like, frozen scipy.stats distribution, or callable (rng, l) → X
+        The rows of a data set are drawn without replacement.
+    sizes : int or sequence of int
+    samples : int
+        The trials per size, each with new points and new labels.
+    confidence : float
+        The least probability that a size's interval holds the true share.
+    rng : int or numpy.random.Generator, optional
+    floats, budget, workers, progress, executor, checkpoint
+        As in `count`.
+
+    Returns
+    -------
+    FitShare
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> curve = vg.fit_share(vg.Intervals(), range(100), [2, 5, 40], rng=0)
+    >>> curve.share.round(1).tolist()
+    [1.0, 0.5, 0.0]
+    """
+    sizes, samples = read_sizes(sizes), checks.whole("samples", samples, 1)
+    confidence = checks.proportion("confidence", confidence)
+    origin = source_for(family, source, floats, sizes)
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=lambda: {
+            "function": "fit_share",
+            "family": family._identity(),
+            "source": origin.identity(),
+        },
+    )
+    trials = Trials(origin, _fits, work.budget, resumable_seed(rng, work))
+    steps = samples * round(sum(map(trials.steps, set(sizes))))
+    work.require(steps, f"Fitting {samples} labellings per size", "Take fewer samples.")
+    fitted = np.sum(trials.run(sizes, samples, work, "fitted"), axis=1)
+    growth = family.growth(origin.dim)
+    return FitShare(
+        sizes,
+        fitted / samples,
+        _least_share(fitted, samples, confidence),
+        1 - _least_share(samples - fitted, samples, confidence),
+        upper=np.array([min(growth(size), 1 << size) / (1 << size) for size in sizes]),
+        samples=samples,
+        confidence=confidence,
+        exact=family.exact,
+        family=repr(family),
+        source=origin.kind,
+    )
+
+
+def _fits(family: Family, points: Points, labels: Labels, work: Work) -> bool:
+    return bool(family._realises(points, labels, work))
+
+
+def _least_share(successes: Array, trials: int, confidence: float) -> Array:
+    """Clopper and Pearson's lower limit."""
+    from scipy.special import betaincinv
+
+    limit = betaincinv(np.maximum(successes, 1), trials - successes + 1, (1 - confidence) / 2)
+    return np.where(successes > 0, limit, 0.0)

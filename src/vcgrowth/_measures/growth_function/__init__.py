@@ -1,0 +1,1 @@
+"""The growth function on a source."""

@@ -1,0 +1,173 @@
+"""The growth function: the largest Δ that a source offers at each size."""
+
+import itertools
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base import checks
+from vcgrowth._base.combinatorics import subsets_up_to
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.types import Floats, Indices, Seed
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.growth_function.result import GrowthCurve
+from vcgrowth._measures.growth_function.search import Found, Search, default_trials, opening
+from vcgrowth._measures.sampling.sources import DataSet, Source, read_sizes, source_for
+from vcgrowth._measures.sampling.subsets import quick_count
+from vcgrowth._points import Points
+from vcgrowth._work import Checkpoint, Progress, Work, plan_work
+from vcgrowth._work.parts import one_bar, part_of
+from vcgrowth._work.seeds import generator_for, resumable_seed
+
+_POOL_POINTS = 4096
+
+
+def growth_function(
+    family: Family,
+    source: Any,
+    sizes: Any,
+    *,
+    samples: int | None = None,
+    rng: Seed = None,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> GrowthCurve:
+    """Search a source for the l points with the most dichotomies.
+
+    Parameters
+    ----------
+    family : Family
+    source : array_like, frozen scipy.stats distribution, or callable (rng, l) → X
+        The search runs among the rows of a data set, or among some thousands of drawn points.
+    sizes : int or sequence of int
+    samples : int, optional
+        The sets to try per size: by default, a few seconds' worth. A data set with no more
+        subsets than this has all of them tried.
+    rng : int or numpy.random.Generator, optional
+    floats : {"auto", "decimal", "binary"}
+        The exact number that a float stands for.
+    budget : float or None
+        The most steps, each about a nanosecond of one core, to accept at one size.
+    workers, progress, executor, checkpoint
+        As in `count`. None of them changes the result.
+
+    Returns
+    -------
+    GrowthCurve
+        Its counts are lower bounds, except where `exact` is true.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> curve = vg.growth_function(vg.Intervals(), [1, 2, 2, 3, 4], sizes=[2, 3, 5])
+    >>> curve.counts, curve.exact.tolist()
+    ([4, 7, 11], [True, True, True])
+    """
+    sizes = read_sizes(sizes)
+    samples = None if samples is None else checks.whole("samples", samples, 1)
+    origin = source_for(family, source, floats, sizes)
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=lambda: {
+            "function": "growth_function",
+            "family": family._identity(),
+            "source": origin.identity(),
+            "sizes": sorted(set(sizes)),
+            "samples": samples,
+        },
+    )
+    return growth_curve(origin, sizes, samples, resumable_seed(rng, work), work)
+
+
+def growth_curve(
+    origin: Source, sizes: list[int], samples: int | None, seed: int, work: Work
+) -> GrowthCurve:
+    """`growth_function` on checked arguments."""
+    family, rising = origin.family, sorted(set(sizes))
+    pool = origin.pool(generator_for(seed), rising, _POOL_POINTS)
+    with one_bar(work, "Growth") as work:
+        found, upper = _search_sizes(origin, pool, rising, samples, seed, work)
+    rows = [found[size].rows for size in sizes]
+    counts = [found[size].dichotomies for size in sizes]
+    theory, capacity = family.growth(origin.dim), family.capacity(origin.dim)
+    return GrowthCurve(
+        sizes=sizes,
+        counts=counts,
+        upper=[upper[size] for size in sizes],
+        exact=np.array([found[size].dichotomies == upper[size] for size in sizes]),
+        witnesses=[pool.for_user(each) for each in rows],
+        rows=rows if isinstance(origin, DataSet) else None,
+        theory=[theory(size) for size in sizes],
+        sauer=None if capacity is None else [subsets_up_to(size, capacity) for size in sizes],
+        formula=theory.formula,
+        theory_exact=theory.exact,
+        capacity=capacity,
+        family=repr(family),
+        source=origin.kind,
+        dim=origin.dim,
+        _worst_case=theory,
+    )
+
+
+def _search_sizes(
+    source: Source, pool: Points, sizes: list[int], samples: int | None, seed: int, work: Work
+) -> tuple[dict[int, Found], dict[int, int]]:
+    """The best set and the proved bound at each of the rising sizes."""
+    family, (firsts, places) = source.family, pool.distinct
+    # A repeat adds no dichotomy and a new point removes none, so only distinct points matter.
+    points = pool.take(firsts)
+    # Largest first, so that a size beyond the budget is refused before any search.
+    openings = {}
+    for size, end in reversed(list(zip(sizes, itertools.accumulate(sizes), strict=True))):
+        own = places[end - size : end] if source.kind == "sampler" else places[:0]
+        openings[size] = opening(family, points, np.unique(own), size, seed, work)
+        if samples is not None:
+            work.require(samples * openings[size][1], f"Trying {samples} sets of {size} points")
+
+    conclusive = isinstance(source, DataSet) and family.exact
+    upper = _upper_bounds(source, points, sizes, conclusive, work)
+    found, smaller = {}, firsts[:0]
+    for index, size in enumerate(sizes):
+        first, steps = openings[size]
+        search = Search(family, points, len(first.rows), upper[size], steps, work.budget, seed)
+        trials = samples or default_trials(len(points), search.size, steps, work)
+        best = search.run(first, smaller, trials, part_of(work, index, len(sizes)))
+        if best.exhaustive and conclusive:
+            _tighten(upper, size, best.dichotomies)
+        smaller = best.rows
+        found[size] = best._replace(rows=_padded(firsts[best.rows], size, len(pool)))
+    return found, upper
+
+
+def _upper_bounds(
+    source: Source, points: Points, sizes: list[int], conclusive: bool, work: Work
+) -> dict[int, int]:
+    bound = source.upper_bound(work)
+    upper = {size: min(int(bound(size)), 1 << size) for size in sizes}
+    if conclusive and (whole := quick_count(source.family, points, work)):
+        return {size: min(most, whole) for size, most in upper.items()}
+    return upper
+
+
+def _tighten(upper: dict[int, int], size: int, maximum: int) -> None:
+    """Use the proved maximum at one size: a further point at most doubles Δ; and Sauer's lemma."""
+    for other in upper:
+        upper[other] = min(upper[other], maximum << max(other - size, 0))
+        if maximum < 1 << size:
+            upper[other] = min(upper[other], subsets_up_to(other, size - 1))
+
+
+def _padded(rows: Indices, size: int, population: int) -> Indices:
+    """Fill up with repeats where there are too few distinct points."""
+    if len(rows) < size:
+        rows = np.r_[rows, np.setdiff1d(np.arange(population), rows)[: size - len(rows)]]
+    return np.sort(rows)

@@ -1,0 +1,102 @@
+"""Many subsets of one size, a row of indices each: drawn or enumerated, priced and counted."""
+
+import dataclasses
+import math
+from contextlib import suppress
+
+import numpy as np
+from numpy.random import Generator
+
+from vcgrowth._base.combinatorics import log_binomial
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Indices
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+
+# The steps to charge for even the smallest count, which may be a Python call.
+_LEAST_STEPS = 2**15
+_STEPS_PER_COORDINATE = 50
+_TASK_STEPS = 2**25
+_QUICK_STEPS = 10**8
+_HOPELESS_STEPS = 2**64
+
+
+def random_subsets(rng: Generator, population: int, size: int, samples: int) -> Indices:
+    """Independent uniform subsets of range(population), one a row, each in random order."""
+    subsets = np.empty((samples, size), dtype=np.intp)
+    if size > min(samples, 64):
+        for row in subsets:
+            row[:] = rng.choice(population, size, replace=False)
+        return subsets
+    # Floyd's algorithm, on all rows at once.
+    for filled, newest in enumerate(range(population - size, population)):
+        picks = rng.integers(newest + 1, size=samples)
+        taken = (subsets[:, :filled] == picks[:, None]).any(axis=1)
+        subsets[:, filled] = np.where(taken, newest, picks)
+    return rng.permuted(subsets, axis=1)
+
+
+def subset_total(population: int, size: int) -> float:
+    """C(population, size), or infinity where there are far too many to enumerate."""
+    return math.comb(population, size) if log_binomial(population, size) < 40 else math.inf
+
+
+def numbered_subsets(population: int, size: int, start: int, stop: int) -> Indices:
+    """The subsets numbered from `start` to before `stop` in the combinatorial number system."""
+    if 2 * size > population:
+        kept = np.ones((stop - start, population), dtype=bool)
+        left_out = numbered_subsets(population, population - size, start, stop)
+        np.put_along_axis(kept, left_out, False, axis=1)
+        return kept.nonzero()[1].reshape(stop - start, size)
+    # binomials[k][n] is C(n, k).
+    binomials = [np.ones(population, dtype=np.int64)]
+    for _ in range(size):
+        binomials.append(np.cumsum(binomials[-1]) - binomials[-1])
+    numbers = np.arange(start, stop)
+    subsets = np.empty((stop - start, size), dtype=np.intp)
+    for k in range(size, 0, -1):
+        subsets[:, k - 1] = np.searchsorted(binomials[k], numbers, side="right") - 1
+        numbers = numbers - binomials[k][subsets[:, k - 1]]
+    return subsets
+
+
+def spans(total: int, steps_each: float) -> list[tuple[int, int]]:
+    """Cut range(total) into the (start, stop) of tasks that are short but worth starting."""
+    length = max(1, int(_TASK_STEPS // steps_each))
+    return [(start, min(start + length, total)) for start in range(0, total, length)]
+
+
+def count_subsets(family: Family, points: Points, subsets: Indices, work: Work) -> list[int]:
+    """Δ of each subset. The family sees only the rows in use, since it may prepare them all."""
+    work.check()
+    if not subsets.size:
+        return [1] * len(subsets)
+    used, places = np.unique(subsets, return_inverse=True)
+    counts = family._count_subsets(points.take(used), places.reshape(subsets.shape), work)
+    return [int(count) for count in counts]
+
+
+def priced_count(family: Family, points: Points, work: Work) -> tuple[int, int]:
+    """Δ, and the steps that such a count takes: the least of rising budgets that is accepted.
+
+    Plans rest on this and never on a clock, so that a seed gives the same result on any machine.
+    """
+    steps = max(_LEAST_STEPS, _STEPS_PER_COORDINATE * points.values.size)
+    while steps < _HOPELESS_STEPS and work.affords(4 * steps):
+        with suppress(TooLargeError):
+            return int(family._count(points, capped(work, steps))), steps
+        steps *= 4
+    return int(family._count(points, work.local())), steps
+
+
+def quick_count(family: Family, points: Points, work: Work) -> int | None:
+    """Δ, which bounds that of every subset, if it takes only a moment."""
+    with suppress(TooLargeError):
+        return int(family._count(points, capped(work, _QUICK_STEPS)))
+    return None
+
+
+def capped(work: Work, steps: int) -> Work:
+    """The options for a minor step, with a budget of at most `steps`."""
+    return dataclasses.replace(work.local(), budget=min(steps, work.budget or steps))

@@ -1,0 +1,60 @@
+"""Draw many samples of each size, label them at random, and score a family on each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base.limits import require_memory
+from vcgrowth._base.types import Labels
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._kernels.control import StopFlag
+from vcgrowth._measures.sampling.sources import Source
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+from vcgrowth._work.seeds import generator_for
+
+_SAMPLES_PER_TASK = 10
+_BYTES_PER_SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Trials:
+    """`score` must return something that JSON holds. `budget` is that of one trial."""
+
+    source: Source
+    score: Callable[[Family, Points, Labels, Work], Any]
+    budget: float | None
+    seed: int
+
+    def __call__(self, task: list[int], stop: StopFlag) -> list[Any]:
+        size, start, end = task
+        rng, work = generator_for(self.seed, size, start), Work(budget=self.budget, stop=stop)
+        scores = []
+        for _ in range(start, end):
+            work.check()
+            points = self.source.draw(rng, size)
+            scores.append(self.score(self.source.family, points, rng.random(size) < 0.5, work))
+        return scores
+
+    def run(self, sizes: Sequence[int], samples: int, work: Work, stage: str) -> list[list[Any]]:
+        """The scores of `samples` independent trials at each size."""
+        require_memory(
+            _BYTES_PER_SAMPLE * samples * len(sizes), f"samples={samples}", "Take fewer."
+        )
+        scores: dict[int, list[Any]] = {size: [] for size in sorted(sizes, reverse=True)}
+        tasks = [
+            [size, start, min(start + _SAMPLES_PER_TASK, samples)]
+            for size in scores
+            for start in range(0, samples, _SAMPLES_PER_TASK)
+        ]
+        steps = [(end - start) * self.steps(size) for size, start, end in tasks]
+        for task, part in zip(tasks, work.map(self, tasks, steps, "Fitting", stage), strict=True):
+            scores[task[0]] += part
+        return [scores[size] for size in sizes]
+
+    def steps(self, size: int) -> float:
+        """A guess at the cost of deciding one labelling."""
+        blank = Points(np.broadcast_to(np.zeros(1, dtype=np.int64), (size, self.source.dim)))
+        return self.source.family._realises_steps(blank)

@@ -1,0 +1,82 @@
+"""Whether a family gives the points every labelling."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.results import Result
+from vcgrowth._base.types import Floats, Labels
+from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._points.repeats import find_twins
+from vcgrowth._work import Progress, plan_work
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Shattering(Result):
+    """The answer of `shatters`. Its truth value is `shattered`.
+
+    Attributes
+    ----------
+    shattered : bool
+    missing : ndarray of bool or None
+        A labelling that cannot be produced, if there is one. `separate` gives the proof.
+    exact : bool
+        False if the answer is a "no" from a family that may overlook labellings.
+    """
+
+    shattered: bool
+    missing: Labels | None
+    exact: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.shattered)
+
+
+def shatters(
+    family: Family,
+    X: Any,
+    *,
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+) -> Shattering:
+    """Decide whether the family gives the points all 2^l labellings.
+
+    Parameters
+    ----------
+    family : Family
+    X : array_like of shape (l, m) or (l,)
+        Repeated points share a label, so a set with repeats is never shattered.
+    floats : {"auto", "decimal", "binary"}
+        The exact number that a float stands for.
+    budget : float or None
+        The most steps, each about a nanosecond of one core, to accept. None lifts the limit.
+    workers, progress
+        The threads (by default all cores), and a progress bar or callback.
+
+    Returns
+    -------
+    Shattering
+        With a `missing` labelling when the answer is no.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> bool(vg.shatters(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0]]))
+    True
+    >>> line = vg.shatters(vg.Hyperplanes(), [[0, 0], [1, 1], [2, 2]])
+    >>> line.shattered, line.missing.tolist()
+    (False, [True, False, True])
+    """
+    points = points_for(family, X, floats)
+    work = plan_work(workers=workers, progress=progress, budget=budget)
+    twins = find_twins(points)
+    if twins is not None:
+        return Shattering(False, np.arange(len(points)) == twins[1], True)
+    missing = family._missing(points, work)
+    if missing is None:
+        return Shattering(True, None, True)
+    return Shattering(False, np.asarray(missing, dtype=bool), family.exact)

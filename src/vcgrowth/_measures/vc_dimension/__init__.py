@@ -1,0 +1,1 @@
+"""The VC dimension on a source."""

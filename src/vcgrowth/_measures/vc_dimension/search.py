@@ -1,0 +1,125 @@
+"""A search for a largest shattered set that needs nothing from a family but its counts."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from vcgrowth._algorithms.finite.shattering import largest_shattered
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Indices, Labels
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._kernels.control import Stopped
+from vcgrowth._measures.growth_function.search import Search, default_trials, opening
+from vcgrowth._measures.sampling.subsets import capped, count_subsets, quick_count, subset_total
+from vcgrowth._points import Points
+from vcgrowth._points.labels import unpack
+from vcgrowth._work import Work
+from vcgrowth._work.unfinished import Unfinished
+
+_LISTING_STEPS = 2 * 10**10
+_MOST_LISTED_LABELS = 2**26
+_BATCH = 512
+
+# Where the search can prove no upper bound, it is exhaustive only up to this many points.
+_FEW_POINTS = 24
+
+
+class ShatterSearch:
+    """The best set and the bound so far, which stay valid whenever the search is cut short.
+
+    `upper` bounds the shattered subsets of these distinct points, as far as the family can tell.
+    """
+
+    def __init__(self, family: Family, points: Points, upper: int, seed: int, work: Work) -> None:
+        self.rows: Indices = np.empty(0, dtype=np.intp)
+        self.upper = upper
+        self._family, self._points, self._seed, self._work = family, points, seed, work
+
+    @property
+    def settled(self) -> bool:
+        return len(self.rows) >= self.upper
+
+    def run(self, prove: bool) -> None:
+        """Raise the lower bound; and if `prove`, go on until the upper bound meets it."""
+        try:
+            shortcut = self._family._largest_shattered(self._points, self._work)
+            if shortcut is not None:
+                self._record(shortcut, len(shortcut))
+                return
+            if prove:
+                # A slow family's count may use up a time limit, so find a first witness before it.
+                self._climb(1)
+                self._bound_by_count()
+            self._climb(self.upper)
+            if prove and not self.settled and (listed := self._list()) is not None:
+                rows = largest_shattered(listed, self._work)
+                self._record(rows, len(rows))
+            if not self.settled and (prove or len(self._points) <= _FEW_POINTS):
+                self._descend(self.rows[:0], np.arange(len(self._points)))
+                self.upper = len(self.rows)
+        except Unfinished as reached:
+            self._record(reached.rows, reached.upper)
+
+    def _record(self, rows: Indices, upper: int) -> None:
+        self.rows = max(self.rows, np.asarray(rows, dtype=np.intp), key=len)
+        self.upper = min(self.upper, max(upper, len(self.rows)))
+
+    def _bound_by_count(self) -> None:
+        """A shattered set of d points shows 2^d dichotomies of the whole."""
+        if whole := quick_count(self._family, self._points, self._work):
+            everything = whole == 1 << len(self._points)
+            self._record(np.arange(len(self._points) * everything), whole.bit_length() - 1)
+
+    def _climb(self, most: int) -> None:
+        """Search locally for 2^l dichotomies at one size after another, until that fails."""
+        family, points, work = self._family, self._points, self._work
+        while not self.settled and len(self.rows) < most:
+            size = len(self.rows) + 1
+            first, steps = opening(family, points, self.rows, size, self._seed, work)
+            search = Search(family, points, size, 1 << size, steps, work.budget, self._seed)
+            trials = default_trials(len(points), size, steps, work)
+            if trials >= subset_total(len(points), size) > _BATCH:
+                # The descent rules out a size with fewer counts than a scan of all sets.
+                trials = _BATCH
+            best = search.run(first, self.rows, trials, work)
+            if best.dichotomies < 1 << size:
+                self.upper = size - 1 if best.exhaustive else self.upper
+                return
+            self.rows = best.rows
+
+    def _list(self) -> Labels | None:
+        """All the dichotomies, if they are few and take at most half of the time that is left."""
+        seconds = (self._work.deadline - time.monotonic()) / 2
+        work = capped(self._work, _LISTING_STEPS).within(seconds)
+        chunks, labels = [], 0
+        with suppress(Stopped, TooLargeError):
+            for chunk in self._family._iter_packed(self._points, work):
+                chunks.append(chunk)
+                labels += len(chunk) * len(self._points)
+                if labels > _MOST_LISTED_LABELS:
+                    return None
+            return unpack(np.concatenate(chunks), len(self._points))
+        return None
+
+    def _descend(self, chosen: Indices, candidates: Indices) -> None:
+        """Visit the shattered sets that add candidates to `chosen` and might beat the best.
+
+        A subset of a shattered set is shattered, so a candidate that fails here fails below too.
+        """
+        candidates = self._extensions(chosen, candidates)
+        if len(candidates) and len(chosen) >= len(self.rows):
+            self.rows = np.append(chosen, candidates[0])
+        for index, row in enumerate(candidates[:-1]):
+            if self.settled or len(chosen) + len(candidates) - index <= len(self.rows):
+                return
+            self._descend(np.append(chosen, row), candidates[index + 1 :])
+
+    def _extensions(self, chosen: Indices, candidates: Indices) -> Indices:
+        kept = []
+        for start in range(0, len(candidates), _BATCH):
+            batch = candidates[start : start + _BATCH]
+            subsets = np.column_stack([np.tile(chosen, (len(batch), 1)), batch])
+            counts = count_subsets(self._family, self._points, subsets, self._work)
+            kept.append(batch[[count == 2 << len(chosen) for count in counts]])
+        return np.concatenate(kept)

@@ -1,0 +1,43 @@
+"""A shattered set."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vcgrowth._plots.axes import axes_for
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from vcgrowth._measures.vc_dimension.result import VCDimension
+
+_MOST_NAMED = 10
+
+
+def plot_witness(result: "VCDimension", ax: "Axes | None") -> "Axes":
+    try:
+        points = result.witness.astype(float)
+    except OverflowError as error:
+        raise ValueError("the witness has a coordinate too large to draw") from error
+    ax = axes_for(ax)
+    dim = points.shape[1]
+    names = []
+    if result.rows is not None and len(points) <= _MOST_NAMED:
+        names = [f"row {row}" for row in result.rows]
+    if dim in (1, 2):
+        places = points if dim == 2 else np.column_stack([points, np.zeros(len(points))])
+        ax.scatter(*places.T)
+        for name, place in zip(names, places, strict=False):
+            ax.annotate(name, place, xytext=(0, 6), textcoords="offset points", ha="center")
+        ax.set(xlabel="column 0", ylabel="column 1")
+        ax.yaxis.set_visible(dim == 2)
+        ax.margins(0.12)
+    else:
+        lines = ax.plot(points.T, marker=".", linewidth=1)
+        if names:
+            ax.legend(lines, names, frameon=False, fontsize="small")
+        ax.locator_params(axis="x", integer=True)
+        ax.set(xlabel="column", ylabel="value")
+    bounds = result.value if result.value is not None else f"from {result.lower} to {result.upper}"
+    ax.set_title(f"{result.family:.40}: VC dimension {bounds}\nA shattered set", parse_math=False)
+    return ax

@@ -1,0 +1,103 @@
+import math
+import pickle
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import vcgrowth as vg
+from vcgrowth._measures.sampling.sources import read_sizes, source_for
+from vcgrowth._measures.sampling.subsets import random_subsets
+
+
+def read(source, sizes=()):
+    return source_for(vg.Family(), source, "auto", sizes)
+
+
+def square(rng, size):
+    return rng.random((size, 2))
+
+
+SOURCES = [
+    (np.arange(60).reshape(20, 3), "data", 3),
+    (stats.norm(), "distribution", 1),
+    (stats.poisson(3), "distribution", 1),
+    (stats.uniform(loc=[0, 1, 2]), "distribution", 3),
+    (stats.multivariate_normal([1.0]), "distribution", 1),
+    (stats.multivariate_normal([0, 0]), "distribution", 2),
+    (stats.dirichlet([1, 2, 3]), "distribution", 3),
+    (square, "sampler", 2),
+]
+if hasattr(stats, "Normal"):
+    SOURCES.append((stats.Normal(), "distribution", 1))
+
+
+@pytest.mark.parametrize(("given", "kind", "dim"), SOURCES)
+@pytest.mark.parametrize("size", [0, 1, 2, 3])
+def test_every_kind_draws_the_right_shape_also_after_pickling(given, kind, dim, size):
+    source = read(given, [size])
+    copy = pickle.loads(pickle.dumps(source))
+    assert (source.kind, source.dim, source.identity()) == (kind, dim, copy.identity())
+    first, second = (each.draw(np.random.default_rng(1), size) for each in (source, copy))
+    assert first.values.shape == (size, dim)
+    assert np.array_equal(first.values, second.values)
+    batches = source.draw_batches(np.random.default_rng(1), size, 7)
+    assert np.concatenate([batch.subsets for batch in batches]).shape == (7, size)
+
+
+def test_identities_differ():
+    assert len({read(given).identity() for given, _, _ in SOURCES[:8]}) == 8
+
+
+@pytest.mark.parametrize("samples", [1, 6000])
+def test_ordered_subsets_are_uniform(samples):
+    rng = np.random.default_rng(0)
+    drawn = np.concatenate([random_subsets(rng, 5, 3, samples) for _ in range(6000 // samples)])
+    tally = Counter(map(tuple, drawn.tolist()))
+    assert len(tally) == math.perm(5, 3)
+    assert stats.chisquare(list(tally.values())).pvalue > 1e-3
+
+
+def test_each_sample_of_a_batch_is_read_as_it_would_be_alone():
+    buffer = np.array([0.1, 0.0])
+
+    def sampler(rng, size):
+        buffer[1] = rng.choice([0.5, 1 / 3])
+        return buffer
+
+    batches = read(sampler).draw_batches(np.random.default_rng(0), 2, 20)
+    seen = {tuple(points.take(rows).exact()[:, 0]) for points, many in batches for rows in many}
+    assert seen == {(Fraction(1, 10), Fraction(1, 2)), (Fraction(0.1), Fraction(1 / 3))}
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (np.zeros((4, 2)), "size 5 is larger than the data set, which has 4 points"),
+        (lambda rng, size: np.zeros((2, size)), r"shape \(5, m\) or \(5,\), not \(2, 5\)"),
+        (lambda rng, size: np.zeros((size, 2, 2)), r"sampler must return shape .*\(5, 2, 2\)"),
+        (lambda rng, size: None, "sampler must return shape .*NoneType"),
+        (lambda rng, size: np.full(size, np.nan), "sampler must .* nan in row 0"),
+        (stats.norm, "frozen"),
+        (stats.wishart(3, np.eye(2)), "distribution must return shape"),
+    ],
+)
+def test_bad_sources(source, message):
+    with pytest.raises(ValueError, match=message):
+        read(source, [5])
+
+
+def test_a_sampler_keeps_its_columns():
+    source = read(lambda rng, size: np.eye(size), [2])
+    with pytest.raises(ValueError, match="returned 2 and then 3"):
+        source.draw(np.random.default_rng(0), 3)
+
+
+def test_sizes():
+    assert read_sizes(np.int8(3)) == read_sizes(np.array(3)) == read_sizes([3.0]) == [3]
+    assert read_sizes(range(3, 0, -1)) == [3, 2, 1]
+    for bad in ([], [-1], [2.5], "12", None, [[1, 2]], [True], [10**9], range(10**12)):
+        with pytest.raises(ValueError, match="sizes"):
+            read_sizes(bad)

@@ -1,0 +1,86 @@
+"""Compare all families, methods and instruction paths with the oracles, on many small cases.
+
+    python -m tests.support.differential --cases 1000000 --seed 0
+
+Case i has the seed S + i, which picks its family, points, check and path.
+"""
+
+import argparse
+import os
+import sys
+import time
+import traceback
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+
+import numpy as np
+import pytest
+
+from tests.support.contract.cases import KINDS
+from tests.support.contract.checks import CHECKS, check
+
+_COMMAND = "python -m tests.support.differential"
+_CASES_PER_TASK = 500
+_MOST_SHOWN = 20
+
+# The oracles take exponential time, so larger sets are rarer.
+_MOST_POINTS = [4] * 3 + [5] * 8 + [6] * 7 + [7] * 2 + [9]
+
+
+def run_case(seed, kinds, names):
+    """Return the kind and the check of a seed, and the traceback if it failed."""
+    rng = np.random.default_rng(seed)
+    kind, name, most_points = (
+        each[rng.integers(len(each))] for each in (kinds, names, _MOST_POINTS)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VCGROWTH_PORTABLE", str(seed % 2))
+        try:
+            check(KINDS[kind](rng, most_points), name, rng)
+        except (Exception, pytest.fail.Exception):
+            return kind, name, traceback.format_exc(limit=-4)
+    return kind, name, None
+
+
+def _options(arguments):
+    parser = argparse.ArgumentParser(_COMMAND, description=__doc__)
+    parser.add_argument("--cases", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument("--family", action="append", choices=KINDS, help="only this; repeatable")
+    parser.add_argument("--check", action="append", choices=CHECKS, help="only this; repeatable")
+    return parser.parse_args(arguments)
+
+
+def main(arguments=None):
+    options = _options(arguments)
+    limits = "".join(
+        f" --{flag} {value}" for flag in ("family", "check") for value in vars(options)[flag] or []
+    )
+    job = partial(run_case, kinds=options.family or [*KINDS], names=options.check or [*CHECKS])
+    seeds = range(options.seed, options.seed + options.cases)
+    failures, start = Counter(), time.monotonic()
+    with ExitStack() as stack:
+        run = map
+        if options.workers > 1:
+            pool = ProcessPoolExecutor(options.workers)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            run = partial(pool.map, chunksize=_CASES_PER_TASK)
+        for done, (kind, name, error) in enumerate(run(job, seeds), 1):
+            if error:
+                failures[kind, name] += 1
+                if failures[kind, name] == 1 and len(failures) <= _MOST_SHOWN:
+                    again = f"--cases 1 --seed {seeds[done - 1]}{limits}"
+                    print(f"FAILED: {_COMMAND} {again}\n{error}", flush=True)
+            if done % 50_000 == 0:
+                print(f"{done} cases, {failures.total()} failed so far", flush=True)
+    for (kind, name), count in sorted(failures.items()):
+        print(f"{kind}, {name}: {count} failed")
+    print(f"{len(seeds)} cases, {failures.total()} failed, in {time.monotonic() - start:.0f} s")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,103 @@
+"""The labellings of each family, straight from its definition, as sets of 0/1 tuples."""
+
+import itertools
+import math
+import statistics
+from fractions import Fraction
+
+from tests.support.oracles import linear
+
+
+def _with_complements(labellings):
+    return labellings | {tuple(1 - label for label in each) for each in labellings}
+
+
+def _above(values):
+    return {tuple(int(x > t) for x in values) for t in [*values, min(values, default=0) - 1]}
+
+
+def _between(values):
+    bounds = itertools.product(set(values), repeat=2)
+    return {(0,) * len(values)} | {tuple(int(a <= x <= b) for x in values) for a, b in bounds}
+
+
+def thresholds(points, two_sided=False):
+    found = _above([x for (x,) in points])
+    return _with_complements(found) if two_sided else found
+
+
+def intervals(points, k=1):
+    found = single = _between([x for (x,) in points])
+    for _ in range(k - 1):
+        found = {tuple(map(max, a, b)) for a in found for b in single}
+    return found
+
+
+def stumps(points):
+    columns = list(zip(*points, strict=True)) or [()]
+    return _with_complements(set().union(*map(_above, columns)))
+
+
+def boxes(points):
+    found = {(1,) * len(points)}
+    for slabs in map(_between, zip(*points, strict=True)):
+        found = {tuple(map(min, a, b)) for a in found for b in slabs}
+    return found
+
+
+def orthants(points):
+    found = {(1,) * len(points)}
+    for rays in map(_above, zip(*points, strict=True)):
+        found = {
+            tuple(min(x, 1 - y) for x, y in zip(a, b, strict=True)) for a in found for b in rays
+        }
+    return found
+
+
+def singletons(points):
+    return {tuple(int(point == chosen) for point in points) for chosen in [None, *points]}
+
+
+def hyperplanes(points, through_origin=False):
+    return linear.chambers(points if through_origin else linear.lifted(points))
+
+
+def polynomials(points, degree):
+    def monomials(point):
+        return map(math.prod, itertools.combinations_with_replacement((1, *point), degree))
+
+    return linear.chambers([tuple(monomials(point)) for point in points])
+
+
+def balls(points):
+    """|x − c|² ≤ r² is a hyperplane on (1, x, |x|²) whose last weight is negative."""
+    if not points:
+        return {()}
+    vectors = [(1, *point, sum(Fraction(x) ** 2 for x in point)) for point in points]
+    downward = (0,) * (len(vectors[0]) - 1) + (-1,)
+    return {signs[:-1] for signs in linear.chambers([*vectors, downward]) if signs[-1]}
+
+
+def restricted(labellings, rows):
+    return {tuple(each[row] for row in rows) for each in labellings}
+
+
+def vc_dimension(labellings, size):
+    subsets = (s for k in range(size, -1, -1) for s in itertools.combinations(range(size), k))
+    return next(len(s) for s in subsets if len(restricted(labellings, s)) == 2 ** len(s))
+
+
+def _subset_counts(labellings, size, chosen):
+    return [len(restricted(labellings, s)) for s in itertools.combinations(range(size), chosen)]
+
+
+def growth(labellings, size, chosen):
+    return max(_subset_counts(labellings, size, chosen))
+
+
+def entropy(labellings, size, chosen):
+    return statistics.fmean(map(math.log2, _subset_counts(labellings, size, chosen)))
+
+
+def least_errors(labellings, labels):
+    return min(sum(a != b for a, b in zip(each, labels, strict=True)) for each in labellings)
