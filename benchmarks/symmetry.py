@@ -15,7 +15,7 @@ from benchmarks.timing import best_seconds
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
 from vcgrowth._algorithms.linear.count.planning import count_chambers
 from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry
-from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import climb_to_corank_3, count_by_orbits
+from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits, flats_of_corank_3
 from vcgrowth._work import plan_work
 
 
@@ -36,7 +36,7 @@ def classic_sets():
         symmetry = find_symmetry(vectors, work, math.inf)
         (seconds,) = best_seconds(lambda vectors=vectors: count(vectors, work))
         print(f"{name:18}{count(vectors, work):16}{seconds:8.3f} s  group {symmetry.chain.order}")
-        print(f"{'':18}flats kept by rank: {climb_to_corank_3(symmetry, work, '').counts}")
+        print(f"{'':18}flats kept by rank: {flats_of_corank_3(symmetry, work, '').counts}")
 
 
 def search_overhead():

@@ -2,7 +2,7 @@
  *
  * A number is `width` limbs in two's complement, the least significant first, and a row is numbers
  * back to back. Every entry of a fraction-free tableau is a minor of the input, so Hadamard's bound
- * gives a width that holds them all. `_linear/limbs.py` finds it and writes the limbs. */
+ * gives a width that holds them all. `_exact/limbs.py` finds it and writes the limbs. */
 #ifndef VCG_WIDE_H
 #define VCG_WIDE_H
 

@@ -1,16 +1,18 @@
 /* Sets of points as bits. */
-#ifndef VCG_ORDERS_BITS_H
-#define VCG_ORDERS_BITS_H
+#ifndef VCG_POINT_SETS_H
+#define VCG_POINT_SETS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bits.h"
+#include "base/hash.h"
+
 /* For code that is compiled once per set width and instruction set. */
 #define VCG_SPECIALISED static inline __attribute__((always_inline))
 
 VCG_SPECIALISED size_t vcg_ones(uint64_t word) { return (size_t)__builtin_popcountll(word); }
-VCG_SPECIALISED size_t vcg_lowest(uint64_t word) { return (size_t)__builtin_ctzll(word); }
 VCG_SPECIALISED size_t vcg_highest(uint64_t word) { return 63 - (size_t)__builtin_clzll(word); }
 VCG_SPECIALISED uint64_t vcg_bit(size_t point) { return UINT64_C(1) << point % 64; }
 
@@ -28,14 +30,6 @@ typedef struct {
 static inline void vcg_tally_add(vcg_tally *tally, uint64_t amount) {
     tally->low += amount;
     tally->high += tally->low < amount;
-}
-
-/* SplitMix64's finaliser: well-mixed bits from a counter. */
-static inline uint64_t vcg_scramble(uint64_t counter) {
-    uint64_t bits = (counter + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
 }
 
 #endif

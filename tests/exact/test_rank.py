@@ -16,7 +16,7 @@ from vcgrowth._work import Work
 PATHS = {
     "at once": {},
     "in blocks": {"_FEW_WORDS": 0, "_BLOCK_CELLS": 16, "BRIEF_STEPS": 12_000},
-    "by lifting": {"_FEW_WORDS": 0, "BRIEF_STEPS": 0},
+    "by Dixon": {"_FEW_WORDS": 0, "BRIEF_STEPS": 0},
 }
 
 

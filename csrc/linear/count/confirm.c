@@ -2,43 +2,43 @@
 
 #include <stdlib.h>
 
-vcg_witness *vcg_witness_new(const vcg_residues *vectors, bool descending, vcg_stop *stop) {
-    size_t rank = (size_t)vectors->rank, primes = (size_t)vectors->witnesses;
+vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_stop *stop) {
+    size_t rank = (size_t)vectors->rank, primes = (size_t)vectors->checks;
     size_t size = primes ? (size_t)vectors->size : 0;
-    vcg_witness *witness = calloc(1, sizeof *witness + (rank + 1) * sizeof(vcg_witness_level));
-    if (!witness) return NULL;
-    witness->primes = vectors->witnesses;
-    witness->rank = vectors->rank;
-    witness->stop = stop;
-    witness->moduli = malloc((primes + 1) * sizeof(vcg_modulus));
-    witness->versions = calloc(size * rank + 1, sizeof(uint64_t));
+    vcg_checker *checker = calloc(1, sizeof *checker + (rank + 1) * sizeof(vcg_checker_level));
+    if (!checker) return NULL;
+    checker->primes = vectors->checks;
+    checker->rank = vectors->rank;
+    checker->stop = stop;
+    checker->moduli = malloc((primes + 1) * sizeof(vcg_modulus));
+    checker->versions = calloc(size * rank + 1, sizeof(uint64_t));
     size_t coordinates = descending ? rank : rank * (rank - 1) / 2;
-    witness->rows = malloc((size * primes * coordinates + 1) * sizeof(uint64_t));
-    if (!witness->moduli || !witness->versions || !witness->rows) {
-        vcg_witness_free(witness);
+    checker->rows = malloc((size * primes * coordinates + 1) * sizeof(uint64_t));
+    if (!checker->moduli || !checker->versions || !checker->rows) {
+        vcg_checker_free(checker);
         return NULL;
     }
     for (size_t q = 0; q < primes; q++)
-        witness->moduli[q] = vcg_modulus_of(vectors->witness_primes[q]);
-    uint64_t *unused = witness->rows;
+        checker->moduli[q] = vcg_modulus_of(vectors->check_primes[q]);
+    uint64_t *unused = checker->rows;
     for (size_t depth = 0; depth < rank; depth++) {
-        vcg_witness_level *level = witness->levels + depth;
+        vcg_checker_level *level = checker->levels + depth;
         level->prime_stride = descending ? rank : rank - depth;
         level->row_stride = primes * level->prime_stride;
-        level->versions = witness->versions + depth * size;
+        level->versions = checker->versions + depth * size;
         /* The root is only read: its version never changes. */
-        level->rows = depth ? unused : (uint64_t *)vectors->witness_rows;
+        level->rows = depth ? unused : (uint64_t *)vectors->check_rows;
         if (depth && !descending) unused += size * level->row_stride;
     }
-    return witness;
+    return checker;
 }
 
-void vcg_witness_free(vcg_witness *witness) {
-    if (!witness) return;
-    free(witness->moduli);
-    free(witness->versions);
-    free(witness->rows);
-    free(witness);
+void vcg_checker_free(vcg_checker *checker) {
+    if (!checker) return;
+    free(checker->moduli);
+    free(checker->versions);
+    free(checker->rows);
+    free(checker);
 }
 
 /* The first nonzero coordinate, or the last one of a zero vector. */
@@ -48,18 +48,18 @@ static inline int lead_of(const uint64_t *vector, int length) {
     return lead;
 }
 
-static const uint64_t *projected(vcg_witness *witness, int depth, int32_t row) {
-    vcg_witness_level *level = witness->levels + depth;
+static const uint64_t *projected(vcg_checker *checker, int depth, int32_t row) {
+    vcg_checker_level *level = checker->levels + depth;
     uint64_t *result = level->rows + (size_t)row * level->row_stride, *out = result;
-    if (level->versions[row] == level->version || vcg_stopped(witness->stop)) return result;
-    const uint64_t *pivot = projected(witness, depth - 1, level->pivot);
-    const uint64_t *vector = projected(witness, depth - 1, row);
-    if (vcg_stopped(witness->stop)) return result;
-    int length = witness->rank - depth + 1;
-    for (int q = 0; q < witness->primes; q++) {
+    if (level->versions[row] == level->version || vcg_stopped(checker->stop)) return result;
+    const uint64_t *pivot = projected(checker, depth - 1, level->pivot);
+    const uint64_t *vector = projected(checker, depth - 1, row);
+    if (vcg_stopped(checker->stop)) return result;
+    int length = checker->rank - depth + 1;
+    for (int q = 0; q < checker->primes; q++) {
         int lead = lead_of(pivot, length);
         uint64_t scale = pivot[lead], entry = vector[lead];
-        vcg_modulus modulus = witness->moduli[q];
+        vcg_modulus modulus = checker->moduli[q];
         for (int c = 0; c + 1 < length; c++) {
             int from = c + (c >= lead);
             /* A zero pivot has scale 0, which makes every image zero. */
@@ -73,18 +73,18 @@ static const uint64_t *projected(vcg_witness *witness, int depth, int32_t row) {
     return result;
 }
 
-vcg_status vcg_witness_parallel(vcg_witness *witness, int depth, int32_t row, int32_t other) {
-    if (!witness->primes) return VCG_OK;
-    const uint64_t *a = projected(witness, depth, row), *b = projected(witness, depth, other);
-    if (vcg_stopped(witness->stop)) return VCG_STOPPED;
-    int length = witness->rank - depth;
-    for (int q = 0; q < witness->primes; q++) {
+vcg_status vcg_checker_parallel(vcg_checker *checker, int depth, int32_t row, int32_t other) {
+    if (!checker->primes) return VCG_OK;
+    const uint64_t *a = projected(checker, depth, row), *b = projected(checker, depth, other);
+    if (vcg_stopped(checker->stop)) return VCG_STOPPED;
+    int length = checker->rank - depth;
+    for (int q = 0; q < checker->primes; q++) {
         int lead = lead_of(a, length);
         for (int c = 0; c < length; c++)
-            if (c != lead && vcg_residue_cross(a[lead], b[c], b[lead], a[c], witness->moduli[q]))
+            if (c != lead && vcg_residue_cross(a[lead], b[c], b[lead], a[c], checker->moduli[q]))
                 return VCG_UNDECIDED;
-        a += witness->levels[depth].prime_stride;
-        b += witness->levels[depth].prime_stride;
+        a += checker->levels[depth].prime_stride;
+        b += checker->levels[depth].prime_stride;
     }
     return VCG_OK;
 }

@@ -2,10 +2,10 @@
  *
  * That holds when the two and the pivots are linearly dependent, so when all their largest minors
  * are zero. A minor that is zero modulo primes whose product exceeds it is zero. A pivot that
- * vanishes modulo a witness prime is no accident: the set is then dependent modulo that prime.
+ * vanishes modulo a check prime does no harm: the set is then dependent modulo that prime.
  * Rows are projected only when asked for, and remembered until a pivot above them changes. */
-#ifndef VCG_COUNT_WITNESS_H
-#define VCG_COUNT_WITNESS_H
+#ifndef VCG_COUNT_CONFIRM_H
+#define VCG_COUNT_CONFIRM_H
 
 #include "linear/count/problem.h"
 #include "exact/residue.h"
@@ -16,28 +16,28 @@ typedef struct {
     uint64_t *versions; /* for each row, the version that it was last projected for */
     uint64_t *rows;
     size_t row_stride, prime_stride;
-} vcg_witness_level;
+} vcg_checker_level;
 
 typedef struct {
     int primes, rank;
     vcg_modulus *moduli;
     uint64_t latest_version, *versions, *rows;
     vcg_stop *stop;
-    vcg_witness_level levels[];
-} vcg_witness;
+    vcg_checker_level levels[];
+} vcg_checker;
 
 /* With `descending`, the caller never returns to a depth without starting again from the root,
  * and all depths share their memory. Returns NULL if memory runs out. */
-vcg_witness *vcg_witness_new(const vcg_residues *vectors, bool descending, vcg_stop *stop);
-void vcg_witness_free(vcg_witness *witness);
+vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_stop *stop);
+void vcg_checker_free(vcg_checker *checker);
 
 /* Go from `depth` to the next by projecting along `row`. */
-static inline void vcg_witness_pivot(vcg_witness *witness, int depth, int32_t row) {
-    witness->levels[depth + 1].pivot = row;
-    witness->levels[depth + 1].version = ++witness->latest_version;
+static inline void vcg_checker_pivot(vcg_checker *checker, int depth, int32_t row) {
+    checker->levels[depth + 1].pivot = row;
+    checker->levels[depth + 1].version = ++checker->latest_version;
 }
 
-/* VCG_OK if the rows are parallel at this depth modulo every witness prime. */
-vcg_status vcg_witness_parallel(vcg_witness *witness, int depth, int32_t row, int32_t other);
+/* VCG_OK if the rows are parallel at this depth modulo every check prime. */
+vcg_status vcg_checker_parallel(vcg_checker *checker, int depth, int32_t row, int32_t other);
 
 #endif

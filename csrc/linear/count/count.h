@@ -23,8 +23,8 @@ typedef struct {
 typedef vcg_status vcg_count_small_fn(const double *rows, int rank, const vcg_count_job *job,
                                       vcg_stop *stop);
 
-/* The prime is below 2^48 and the rows are mixed (mix.h). With the witness primes, its product
- * exceeds every minor. Undecided if the prime or the mixing makes a false coincidence. */
+/* The prime is below 2^48 and the basis is generic (generic_basis.h). With the check primes, its
+ * product exceeds every minor. Undecided if the prime or the basis is unlucky. */
 typedef vcg_status vcg_count_modular_fn(const vcg_residues *vectors, const vcg_count_job *job,
                                         vcg_stop *stop);
 

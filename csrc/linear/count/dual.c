@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "linear/count/twins.h"
+#include "linear/count/parallels.h"
 
 typedef struct {
     uint64_t *rows;   /* size × rank */
@@ -13,7 +13,7 @@ typedef struct {
 } level;
 
 typedef struct {
-    vcg_twins twins;
+    vcg_parallels parallels;
     const vcg_subtree *task;
     const uint64_t *one;
     int words;
@@ -34,10 +34,10 @@ static inline void add_shifted(uint64_t *sum, const uint64_t *term, int shift, b
 }
 
 static vcg_status merge(dual_walk *walk, level *node, int depth, int rank, int *size) {
-    vcg_status status = vcg_twins_find(&walk->twins, depth, node->rows + rank - 2, (size_t)rank,
-                                       node->members, *size);
+    vcg_status status = vcg_parallels_find(&walk->parallels, depth, node->rows + rank - 2,
+                                           (size_t)rank, node->members, *size);
     if (status) return status;
-    int32_t *place = walk->twins.first, kept = 0;
+    int32_t *place = walk->parallels.first, kept = 0;
     for (int j = 0; j < *size; j++) {
         if (place[j] != j) {
             node->weights[place[place[j]]] += node->weights[j];
@@ -95,8 +95,8 @@ static vcg_status sum_node(dual_walk *walk, level *node, int depth, int rank, in
     memset(node->sum, 0, (size_t)walk->words * sizeof(uint64_t));
     node->sum[0] = depth >= walk->task->depth && range.first == 0;
     for (int i = range.first; i < range.last && !status; i++) {
-        project(node, node + 1, rank, i, walk->twins.modulus);
-        vcg_witness_pivot(walk->twins.witness, depth, node->members[i]);
+        project(node, node + 1, rank, i, walk->parallels.modulus);
+        vcg_checker_pivot(walk->parallels.checker, depth, node->members[i]);
         status = sum_node(walk, node + 1, depth + 1, rank - 1, i);
         add_shifted(node->sum, node[1].sum, node->weights[i], true, walk->words);
         add_shifted(node->sum, node[1].sum, 0, false, walk->words);
@@ -113,7 +113,8 @@ vcg_status vcg_count_dual(const vcg_residues *vectors, const vcg_subtree *task, 
     uint64_t *sums = calloc((rank + 1) * (size_t)words, sizeof *sums);
     dual_walk walk = {.task = task, .one = sums, .words = words, .stop = stop};
     vcg_status status = VCG_NO_MEMORY;
-    if (vcg_twins_init(&walk.twins, vectors, false, stop) && levels && rows && numbers && sums) {
+    if (vcg_parallels_init(&walk.parallels, vectors, false, stop) && levels && rows && numbers &&
+        sums) {
         sums[0] = 1;
         for (size_t depth = 0; depth < rank; depth++)
             levels[depth] = (level){rows + depth * rank * size, numbers + 2 * depth * size,
@@ -126,7 +127,7 @@ vcg_status vcg_count_dual(const vcg_residues *vectors, const vcg_subtree *task, 
         status = sum_node(&walk, levels, 0, vectors->rank, vectors->size);
         memcpy(share, levels->sum, (size_t)words * sizeof *share);
     }
-    vcg_twins_free(&walk.twins);
+    vcg_parallels_free(&walk.parallels);
     free(levels);
     free(rows);
     free(numbers);

@@ -9,7 +9,7 @@
 #include "linear/count/problem.h"
 
 /* The subtree's share of G modulo 2^(64·words), least word first; children are numbered after
- * merging. The rank is at least 2, the rows are mixed, and the witnesses are as in twins.h. */
+ * merging. The rank is at least 2, the basis is generic, and the check primes as in parallels.h. */
 vcg_status vcg_count_dual(const vcg_residues *vectors, const vcg_subtree *task, uint64_t *share,
                           int words, vcg_stop *stop);
 

@@ -1,10 +1,9 @@
 /* The path for numbers of any size: the recursion modulo one prime, in lanes.
  *
  * Vectors that differ in direction modulo the prime differ in fact. Those that agree are merged
- * only once the witness primes confirm it. Mixing makes the last coordinate of every vector
- * nonzero, so that it is always the pivot. An accident, such as a zero there or a coincidence
- * that is not confirmed, ends the task as undecided, and the caller repeats it with another prime.
- */
+ * only once the check primes confirm it. A generic basis makes the last coordinate of every
+ * vector nonzero, so that it is always the pivot. A zero there, or a coincidence that is not
+ * confirmed, shows an unlucky prime: the task ends undecided, and is repeated with another. */
 #include "base/bits.h"
 #include "linear/count/count.h"
 #include "linear/count/field.h"
@@ -20,7 +19,7 @@ typedef struct {
     batch directions;
     double *bottoms;
     int32_t *pivots; /* at the start of each group of directions, whence they are seen */
-    vcg_witness *witness;
+    vcg_checker *checker;
     const vcg_subtree *task;
     vcg_stop *stop;
     vcg_status status;
@@ -32,7 +31,7 @@ static inline int32_t *members_of_rank(const modular_walk *walk, int rank) {
 }
 
 static inline void modular_confirm(modular_walk *walk, int depth, int32_t row, int32_t other) {
-    if (!walk->status) walk->status = vcg_witness_parallel(walk->witness, depth, row, other);
+    if (!walk->status) walk->status = vcg_checker_parallel(walk->checker, depth, row, other);
 }
 
 /* Scale the vectors of rank 3 to points (x, y) of a plane and merge the equal ones. Returns how
@@ -56,10 +55,10 @@ static int modular_to_plane(modular_walk *walk, int depth, int size) {
     b->size = size;
     int repeats = 0;
     for (int k = batch_find_suspects(b); k--;) {
-        int j = b->suspects[k], twin = batch_twin(b, j);
-        if (twin < 0) continue;
-        if (x[j] != x[twin]) walk->status = VCG_UNDECIDED;
-        modular_confirm(walk, depth, members[j], members[twin]);
+        int j = b->suspects[k], match = batch_match(b, j);
+        if (match < 0) continue;
+        if (x[j] != x[match]) walk->status = VCG_UNDECIDED;
+        modular_confirm(walk, depth, members[j], members[match]);
         z[j] = 0;
         repeats++;
     }
@@ -78,18 +77,18 @@ static void modular_count_directions(modular_walk *walk, int depth, shifted tops
     int distinct = b->size, open_start = -1;
     field_ratios(b->keys, tops, bottoms, b->size, walk->f);
     for (int k = batch_find_suspects(b); k--;) {
-        int j = b->suspects[k], twin = batch_twin(b, j);
-        distinct -= twin >= 0;
-        if (!walk->witness->primes || twin < 0) continue;
+        int j = b->suspects[k], match = batch_match(b, j);
+        distinct -= match >= 0;
+        if (!walk->checker->primes || match < 0) continue;
         int start = batch_start(b, j) - b->base;
-        if (start != open_start) vcg_witness_pivot(walk->witness, depth, walk->pivots[start]);
+        if (start != open_start) vcg_checker_pivot(walk->checker, depth, walk->pivots[start]);
         open_start = start;
-        vcg_status status = vcg_witness_parallel(walk->witness, depth + 1, members[j - start],
-                                                 members[twin - start]);
-        /* Among millions of keys, two agree by accident now and then. If no third one shares their
+        vcg_status status = vcg_checker_parallel(walk->checker, depth + 1, members[j - start],
+                                                 members[match - start]);
+        /* Among millions of keys, two agree by chance now and then. If no third one shares their
          * key, the direction is new after all, and the task need not start again. */
         if (status == VCG_UNDECIDED &&
-            (b->chain[twin] < b->base + start || batch_twin(b, twin) < 0))
+            (b->chain[match] < b->base + start || batch_match(b, match) < 0))
             distinct++;
         else if (status)
             walk->status = status;
@@ -198,7 +197,7 @@ static void modular_node(modular_walk *walk, int depth, int rank, int size) {
     for (int i = kept; i < range.last && !walk->status; i++) {
         if (!modular_project(walk, depth, rank, i, kept)) continue;
         if (i >= range.first) {
-            vcg_witness_pivot(walk->witness, depth, members[i]);
+            vcg_checker_pivot(walk->checker, depth, members[i]);
             if (kept < 2 && depth >= walk->task->depth)
                 walk->total++;
             else
@@ -231,12 +230,12 @@ vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_cou
                          .levels = columns_new(size, rank),
                          .bottoms = aligned_doubles(batch_capacity(size)),
                          .pivots = calloc(BATCH, sizeof(int32_t)),
-                         .witness = vcg_witness_new(vectors, false, stop),
+                         .checker = vcg_checker_new(vectors, false, stop),
                          .task = &job->subtree,
                          .stop = stop};
     walk.members = calloc((size_t)(rank + 1) * walk.levels.stride, sizeof(int32_t));
     if (!batch_init(&walk.directions, size) || !walk.levels.values || !walk.bottoms ||
-        !walk.pivots || !walk.witness || !walk.members)
+        !walk.pivots || !walk.checker || !walk.members)
         walk.status = VCG_NO_MEMORY;
     for (int sample = 0; sample < job->samples && !walk.status; sample++) {
         modular_load(&walk, vectors, job->members + (size_t)sample * size, size);
@@ -245,7 +244,7 @@ vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_cou
         job->halves[sample] = walk.total;
     }
     batch_free(&walk.directions);
-    vcg_witness_free(walk.witness);
+    vcg_checker_free(walk.checker);
     free(walk.levels.values);
     free(walk.members);
     free(walk.bottoms);

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "linear/count/twins.h"
+#include "linear/count/parallels.h"
 
 enum { FORMS = 2 };
 
 typedef struct {
-    vcg_twins twins;
+    vcg_parallels parallels;
     uint64_t *rows;
     size_t stride;
     int32_t *members;
@@ -22,11 +22,12 @@ typedef struct {
 
 /* Drop the rows parallel to an earlier one. */
 static vcg_status merge(path *p, int depth) {
-    vcg_status status = vcg_twins_find(&p->twins, depth, p->rows, p->stride, p->members, p->size);
+    vcg_status status =
+        vcg_parallels_find(&p->parallels, depth, p->rows, p->stride, p->members, p->size);
     if (status) return status;
     int kept = 0;
     for (int j = 0; j < p->size; j++) {
-        if (p->twins.first[j] != j) continue;
+        if (p->parallels.first[j] != j) continue;
         if (kept != j)
             memcpy(p->rows + kept * p->stride, p->rows + j * p->stride,
                    (size_t)p->lengths[j] * sizeof(uint64_t));
@@ -55,7 +56,7 @@ static int weigh_children(path *p) {
 static void project(path *p, int i) {
     const uint64_t *pivot = p->rows + i * p->stride;
     int lead = p->lengths[i] - 1;
-    vcg_modulus modulus = p->twins.modulus;
+    vcg_modulus modulus = p->parallels.modulus;
     for (int j = 0; j < i; j++) {
         uint64_t *row = p->rows + j * p->stride;
         int length = p->lengths[j] - 1;
@@ -90,7 +91,7 @@ static vcg_status descend(path *p, const double *uniforms, double *bits, vcg_sto
             rest -= p->weights[chosen];
         }
         *bits += log2(total / p->weights[chosen]);
-        vcg_witness_pivot(p->twins.witness, depth, p->members[chosen]);
+        vcg_checker_pivot(p->parallels.checker, depth, p->members[chosen]);
         project(p, chosen);
     }
     return VCG_OK;
@@ -118,14 +119,14 @@ vcg_status vcg_sample_paths(const vcg_residues *vectors, const double *guesses,
               .lengths = malloc(size * sizeof(int32_t)),
               .weights = malloc(size * sizeof(double))};
     vcg_status status = VCG_OK;
-    if (!vcg_twins_init(&p.twins, vectors, true, stop) || !p.rows || !p.members || !p.lengths ||
-        !p.weights)
+    if (!vcg_parallels_init(&p.parallels, vectors, true, stop) || !p.rows || !p.members ||
+        !p.lengths || !p.weights)
         status = VCG_NO_MEMORY;
     for (int k = 0; k < paths && !status; k++) {
         start(&p, vectors);
         status = descend(&p, uniforms + (size_t)k * vectors->rank, bits + k, stop);
     }
-    vcg_twins_free(&p.twins);
+    vcg_parallels_free(&p.parallels);
     free(p.rows);
     free(p.members);
     free(p.lengths);

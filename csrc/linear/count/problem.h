@@ -12,9 +12,9 @@ typedef struct {
     int size, rank;
     uint64_t prime;
     const uint64_t *rows; /* size × rank */
-    int witnesses;
-    const uint64_t *witness_primes;
-    const uint64_t *witness_rows; /* size × witnesses × rank */
+    int checks;
+    const uint64_t *check_primes;
+    const uint64_t *check_rows; /* size × checks × rank */
 } vcg_residues;
 
 /* The children first to last - 1 of the node that `path` leads to. Child i of a node holds the

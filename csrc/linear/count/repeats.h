@@ -124,7 +124,7 @@ static inline int batch_find_suspects(const batch *shared) {
 }
 
 /* The place of the latest earlier equal key in the group of a suspect, or -1. */
-static inline int batch_twin(const batch *b, int j) {
+static inline int batch_match(const batch *b, int j) {
     int place = j, equal;
     /* One condition, which nearly always ends the loop at once and so is predicted well. */
     do {

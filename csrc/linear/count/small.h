@@ -19,7 +19,7 @@ enum { LONG_GROUP = 256 };
 typedef struct {
     columns levels;
     batch directions;
-    lattice slots;
+    direct_table slots;
     const vcg_subtree *task;
     vcg_stop *stop;
     vcg_status status;
@@ -33,7 +33,7 @@ static inline bool any_above(lanes sizes, double limit) {
 static void small_count_directions(small_walk *walk) {
     batch *b = &walk->directions;
     int distinct = b->size;
-    for (int k = batch_find_suspects(b); k--;) distinct -= batch_twin(b, b->suspects[k]) >= 0;
+    for (int k = batch_find_suspects(b); k--;) distinct -= batch_match(b, b->suspects[k]) >= 0;
     walk->total += (uint64_t)distinct;
     batch_clear(b);
 }
@@ -90,24 +90,24 @@ static inline bool small_add_group(view from, int kept, batch *b, lanes *largest
 }
 
 /* The same for directions within `reach`, which are counted at once. */
-static bool small_count_lattice(small_walk *walk, view from, int kept, double reach) {
-    _Alignas(64) double keys[LATTICE_CHUNK];
+static bool small_count_direct(small_walk *walk, view from, int kept, double reach) {
+    _Alignas(64) double keys[DIRECT_CHUNK];
     double scale = reach * reach + 1;
     int distinct = 0;
-    lattice_open(&walk->slots, scale);
-    for (int first = 0; first < kept; first += LATTICE_CHUNK) {
+    direct_open(&walk->slots, scale);
+    for (int first = 0; first < kept; first += DIRECT_CHUNK) {
         lanes parallel = lanes_all(0), latest = parallel, top, bottom;
-        int size = kept - first < LATTICE_CHUNK ? kept - first : LATTICE_CHUNK, j = 0;
+        int size = kept - first < DIRECT_CHUNK ? kept - first : DIRECT_CHUNK, j = 0;
         for (; j < size; j += LANES) {
             parallel = lanes_or(parallel, latest);
             view_terms(&from, first + j, &top, &bottom);
-            latest = lattice_keys(keys + j, top, bottom, scale);
+            latest = direct_keys(keys + j, top, bottom, scale);
         }
         if (lanes_signs(lanes_or(parallel, lanes_and(latest, lanes_before(j - LANES, size)))))
             return false;
-        distinct += lattice_enter(&walk->slots, keys, size);
+        distinct += direct_enter(&walk->slots, keys, size);
     }
-    walk->total += (uint64_t)(distinct - lattice_has_both_ends(&walk->slots, scale));
+    walk->total += (uint64_t)(distinct - direct_has_both_ends(&walk->slots, scale));
     return true;
 }
 
@@ -132,8 +132,8 @@ static void small_rank_3(small_walk *walk, vcg_range range, double divisor) {
     for (int i = kept; i < range.last; i++) {
         view from = view_from(v, stride, i);
         double reach = kept < LONG_GROUP ? INFINITY : view_reach(&from, ranges, divisor);
-        bool is_new = reach <= LATTICE_REACH ? small_count_lattice(walk, from, kept, reach)
-                                             : small_add_group(from, kept, b, &largest);
+        bool is_new = reach <= DIRECT_REACH ? small_count_direct(walk, from, kept, reach)
+                                            : small_add_group(from, kept, b, &largest);
         if (!is_new) continue;
         if (kept != i) columns_move(v, stride, 3, i, kept);
         kept++;
@@ -203,7 +203,7 @@ vcg_status VARIANT(vcg_count_small)(const double *rows, int rank, const vcg_coun
                                     vcg_stop *stop) {
     int size = job->sample_size;
     small_walk walk = {.levels = columns_new(size, rank), .task = &job->subtree, .stop = stop};
-    walk.slots.seen = calloc(size > LONG_GROUP ? LATTICE_SLOTS : 1, 1);
+    walk.slots.seen = calloc(size > LONG_GROUP ? DIRECT_SLOTS : 1, 1);
     if (!batch_init(&walk.directions, size) || !walk.levels.values || !walk.slots.seen)
         walk.status = VCG_NO_MEMORY;
     for (int sample = 0; sample < job->samples && !walk.status; sample++) {

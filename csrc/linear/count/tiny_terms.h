@@ -3,19 +3,19 @@
  * The direction (a, b) has the key t = ±a / (|a| + |b|) in [−1, 1], signed as a·b; the two ends are
  * one direction. If |a| + |b| ≤ D, different keys are at least 1/D² apart. Times D² + 1 they are
  * over 1 + 2^-18 apart, far more than rounding can undo, so each gets a slot of its own. */
-#ifndef VCG_COUNT_LATTICE_H
-#define VCG_COUNT_LATTICE_H
+#ifndef VCG_COUNT_TINY_TERMS_H
+#define VCG_COUNT_TINY_TERMS_H
 
 #include "linear/count/repeats.h"
 
-enum { LATTICE_REACH = 500, LATTICE_SLOTS = 2 * (LATTICE_REACH * LATTICE_REACH + 1) + 1 };
-enum { LATTICE_CHUNK = 128 };
+enum { DIRECT_REACH = 500, DIRECT_SLOTS = 2 * (DIRECT_REACH * DIRECT_REACH + 1) + 1 };
+enum { DIRECT_CHUNK = 128 };
 
 typedef struct {
     uint8_t *seen; /* for each slot, the stamp of the last group that had it */
     uint8_t stamp;
     size_t used;
-} lattice;
+} direct_table;
 
 typedef struct {
     double low, high;
@@ -39,14 +39,14 @@ static inline double largest_cross(double a, interval x, double b, interval y) {
 }
 
 /* Write keys that hold their slot in their low bits. Returns the lanes where both terms are 0. */
-static inline lanes lattice_keys(double *keys, lanes a, lanes b, double scale) {
+static inline lanes direct_keys(double *keys, lanes a, lanes b, double scale) {
     lanes sum = lanes_add(b, lanes_or(lanes_abs(a), lanes_and(b, lanes_all(-0.0))));
     lanes_store(keys,
                 lanes_mul_add(lanes_div(a, sum), lanes_all(scale), lanes_all(0x1p52 + scale)));
     return lanes_equal(sum, lanes_all(0));
 }
 
-static inline void lattice_open(lattice *table, double scale) {
+static inline void direct_open(direct_table *table, double scale) {
     if (2 * (size_t)scale >= table->used) table->used = 2 * (size_t)scale + 1;
     if (++table->stamp) return;
     memset(table->seen, 0, table->used);
@@ -54,7 +54,7 @@ static inline void lattice_open(lattice *table, double scale) {
 }
 
 /* Returns how many of the keys are new to the group. */
-static inline int lattice_enter(lattice *table, const double *keys, int size) {
+static inline int direct_enter(direct_table *table, const double *keys, int size) {
     uint8_t *seen = table->seen, stamp = table->stamp;
     int distinct = 0;
 #pragma GCC unroll 4
@@ -66,7 +66,7 @@ static inline int lattice_enter(lattice *table, const double *keys, int size) {
     return distinct;
 }
 
-static inline bool lattice_has_both_ends(const lattice *table, double scale) {
+static inline bool direct_has_both_ends(const direct_table *table, double scale) {
     return table->seen[0] == table->stamp && table->seen[2 * (size_t)scale] == table->stamp;
 }
 

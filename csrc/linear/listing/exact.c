@@ -59,7 +59,7 @@ int vcg_exact_sign(vcg_tableau *t, size_t depth, size_t row, size_t column) {
 int vcg_exact_cross(vcg_tableau *t, size_t depth, size_t x, size_t y, size_t a, size_t b) {
     size_t width = t->vectors.width, length = t->vectors.rank * width;
     const vcg_limb *input = t->vectors.limbs;
-    /* A repeated point ties with its twin in every sweep. */
+    /* A repeated point ties with its copy in every sweep. */
     if (!memcmp(input + a * length, input + b * length, length * sizeof *input)) return 0;
     const vcg_limb *first = exact_column(t, depth, a), *second = exact_column(t, depth, b);
     if (!first || !second) return 0;

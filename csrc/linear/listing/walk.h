@@ -1,7 +1,7 @@
 /* The bases with no broken circuit, by pivots on columns of falling index.
  *
  * Column 0 is in each of them. Every other column of such a basis is the least in the span of
- * itself and the larger ones. docs/algorithms/linear/listing.md derives the chambers from these bases. */
+ * itself and the larger ones. docs/algorithms/linear/listing.md derives their chambers. */
 #ifndef VCG_LISTING_WALK_H
 #define VCG_LISTING_WALK_H
 

@@ -15,7 +15,7 @@
 typedef struct {
     size_t height, room, size;
     int64_t *rows;
-    double *q, *r, *mix, *target, *residual;
+    double *q, *r, *share, *target, *residual;
 } corral;
 
 /* Removes the span of Q from `vector`, and adds what was removed to `parts`. */
@@ -39,7 +39,7 @@ static bool add_row(corral *c, const double *row, size_t index) {
     if (!(square > NEGLIGIBLE / 16)) return false;
     r[c->size] = sqrt(square);
     for (size_t i = 0; i < c->height; i++) q[i] /= r[c->size];
-    c->mix[c->size] = 0;
+    c->share[c->size] = 0;
     c->rows[c->size++] = (int64_t)index;
     return true;
 }
@@ -54,7 +54,7 @@ static void drop_row(corral *c, size_t place) {
     c->size--;
     for (size_t j = place; j < c->size; j++) {
         c->rows[j] = c->rows[j + 1];
-        c->mix[j] = c->mix[j + 1];
+        c->share[j] = c->share[j + 1];
         memcpy(c->r + j * c->room, c->r + (j + 1) * c->room, (j + 2) * sizeof *c->r);
     }
     for (size_t j = place; j < c->size; j++) {
@@ -67,7 +67,7 @@ static void drop_row(corral *c, size_t place) {
     }
 }
 
-/* Moves the mix toward the least-squares one, and drops each row whose share reaches zero. */
+/* Moves the shares toward least squares, and drops each row whose share reaches zero. */
 static void settle(corral *c, vcg_stop *stop) {
     while (!vcg_stopped(stop)) {
         for (size_t j = 0; j < c->size; j++) c->target[j] = c->q[(j + 1) * c->height - 1];
@@ -79,10 +79,10 @@ static void settle(corral *c, vcg_stop *stop) {
         double step = 1;
         for (size_t j = 0; j < c->size; j++) {
             if (c->target[j] > 0) continue;
-            double reach = c->mix[j] > 0 ? c->mix[j] / (c->mix[j] - c->target[j]) : 0;
+            double reach = c->share[j] > 0 ? c->share[j] / (c->share[j] - c->target[j]) : 0;
             if (reach <= step) step = reach, blocking = j;
         }
-        for (size_t j = 0; j < c->size; j++) c->mix[j] += step * (c->target[j] - c->mix[j]);
+        for (size_t j = 0; j < c->size; j++) c->share[j] += step * (c->target[j] - c->share[j]);
         if (blocking == c->size) return;
         drop_row(c, blocking);
     }
@@ -118,8 +118,8 @@ vcg_status vcg_nearest(const double *rows, size_t count, size_t width, double *p
     if (!memory) return VCG_NO_MEMORY;
     corral c = {.height = height, .room = room, .rows = support, .q = memory};
     c.r = c.q + room * height;
-    c.mix = c.r + room * room;
-    c.target = c.mix + room;
+    c.share = c.r + room * room;
+    c.target = c.share + room;
     c.residual = c.target + room;
 
     size_t cursor = 0;

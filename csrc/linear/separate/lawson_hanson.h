@@ -4,8 +4,8 @@
  * have a positive dependence. Both are only proposals. The method is Lawson and Hanson's for
  * non-negative least squares, on columns (row, 1) and the target (0, 1). Adding a row costs
  * about (count + 4·support)·width steps. */
-#ifndef VCG_NEAREST_H
-#define VCG_NEAREST_H
+#ifndef VCG_LAWSON_HANSON_H
+#define VCG_LAWSON_HANSON_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -13,7 +13,7 @@
 #include "base/control.h"
 
 /* The rows should have lengths near 1. Stores a multiple of the point in `point`, and the rows of
- * which it is a mix in `support`, which has room for min(count, width + 1). It ends early once
+ * which it is an average in `support`, which has room for min(count, width + 1). It ends early once
  * the margin is half the best possible, or when rounding errors stop its progress. */
 vcg_status vcg_nearest(const double *rows, size_t count, size_t width, double *point,
                        int64_t *support, size_t *support_size, vcg_stop *stop);

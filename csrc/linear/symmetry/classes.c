@@ -76,7 +76,7 @@ bool vcg_classify(vcg_classes *classes, uint64_t *vectors, size_t count, size_t 
     for (size_t i = 0; i < count; i++) {
         const uint64_t *vector = vectors + i * dim;
         uint64_t hash = 0;
-        for (size_t c = 0; c < dim; c++) hash = vcg_mix(hash + vector[c]);
+        for (size_t c = 0; c < dim; c++) hash = vcg_hash(hash + vector[c]);
         size_t slot = hash & mask;
         while (slots[slot] && !equal(vector, vectors + classes->firsts[slots[slot] - 1] * dim, dim))
             slot = (slot + 1) & mask;

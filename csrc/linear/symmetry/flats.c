@@ -10,7 +10,7 @@
 
 static uint64_t hash_of(const uint64_t *row, size_t words) {
     uint64_t hash = 0;
-    for (size_t w = 0; w < words; w++) hash = vcg_mix(hash + row[w]);
+    for (size_t w = 0; w < words; w++) hash = vcg_hash(hash + row[w]);
     return hash >> 32;
 }
 

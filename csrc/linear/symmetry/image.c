@@ -12,8 +12,8 @@ static void hash_products(const vcg_group *group, size_t i, size_t j, uint16_t *
     uint64_t product = 0;
     for (size_t c = 0; c < group->rank; c++) product += (uint64_t)(left[c] * right[c]);
     product %= group->prime;
-    row[2 * j] = (uint16_t)vcg_mix(vcg_mix(product));
-    row[2 * j + 1] = (uint16_t)vcg_mix(vcg_mix(product ? group->prime - product : 0));
+    row[2 * j] = (uint16_t)vcg_hash(vcg_hash(product));
+    row[2 * j + 1] = (uint16_t)vcg_hash(vcg_hash(product ? group->prime - product : 0));
 }
 
 void vcg_tabulate_products(const vcg_group *group, uint16_t *products) {
@@ -69,7 +69,7 @@ static void colour_by_products(vcg_mover *mover) {
     for (size_t k = 0; k < mover->size; k += 2)
         mover->scores[k] = score_of(mover, mover->points[k]);
     for (size_t k = 0; k < mover->size; k++)
-        mover->colours[k] = (uint32_t)vcg_mix(mover->scores[k & ~(size_t)1]);
+        mover->colours[k] = (uint32_t)vcg_hash(mover->scores[k & ~(size_t)1]);
 }
 
 /* The flat's own points, if it meets a large orbit; otherwise all the orbit. */

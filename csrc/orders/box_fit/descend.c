@@ -13,7 +13,7 @@ typedef struct {
     uint64_t draws;
 } search;
 
-static size_t draw(search *s, size_t bound) { return vcg_scramble(s->draws++) % bound; }
+static size_t draw(search *s, size_t bound) { return vcg_splitmix(s->draws++) % bound; }
 
 static void set_column(search *s, size_t column, size_t first, size_t end) {
     vcg_box_move(s->fit, &s->box, 2 * column, first);

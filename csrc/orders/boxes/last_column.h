@@ -10,7 +10,8 @@ VCG_SPECIALISED size_t vcg_box_next(const uint64_t *set, const uint64_t *allowed
                                     size_t words) {
     uint64_t mask = UINT64_MAX << start % 64;
     for (size_t w = start / 64; w < words; w++, mask = UINT64_MAX)
-        if (set[w] & allowed[w] & mask) return 64 * w + vcg_lowest(set[w] & allowed[w] & mask);
+        if (set[w] & allowed[w] & mask)
+            return 64 * w + (size_t)vcg_lowest_bit(set[w] & allowed[w] & mask);
     return SIZE_MAX;
 }
 

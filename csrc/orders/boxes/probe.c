@@ -32,7 +32,7 @@ static double descend(vcg_box_tree *tree, uint64_t *random, vcg_stop *stop) {
         if (guess > 1e-9) guess *= share_left(free_points, left, directions);
         free_points = left;
         total += guess;
-        if ((double)(vcg_scramble((*random)++) >> 11) * 0x1p-53 * total >= guess) continue;
+        if ((double)(vcg_splitmix((*random)++) >> 11) * 0x1p-53 * total >= guess) continue;
         chosen_guess = guess;
         vcg_box_copy(chosen, child, words);
         for (size_t w = 0; w < words; w++) tree->scratch[w] = face[w];

@@ -52,7 +52,7 @@ VCG_SPECIALISED void vcg_box_keep_face(const vcg_box_tree *tree, vcg_box_table *
     size_t across = 0;
     for (size_t w = 0; w < words; w++)
         for (uint64_t rest = face[w] & node->sets[w]; rest; rest &= rest - 1) {
-            uint8_t slot = tree->slots[64 * w + vcg_lowest(rest)];
+            uint8_t slot = tree->slots[64 * w + (size_t)vcg_lowest_bit(rest)];
             if (slot == VCG_BOX_NO_SLOT) return;
             if (slot < 6) within &= VCG_BOX_HOLDING[slot];
             else across |= (size_t)1 << (slot - 6);
@@ -68,7 +68,7 @@ VCG_SPECIALISED uint64_t vcg_box_subsets(vcg_box_tree *tree, const vcg_box_node 
     uint64_t *reached = table.reached, *deeper = table.deeper;
     for (size_t w = 0; w < words; w++)
         for (uint64_t rest = allowed[w] ^ forced[w]; rest; rest &= rest - 1)
-            tree->slots[64 * w + vcg_lowest(rest)] = VCG_BOX_NO_SLOT;
+            tree->slots[64 * w + (size_t)vcg_lowest_bit(rest)] = VCG_BOX_NO_SLOT;
     *reached = 1;
     for (size_t d = node->direction; d < tree->directions; d++) {
         uint32_t cursor = 0;
@@ -78,7 +78,7 @@ VCG_SPECIALISED uint64_t vcg_box_subsets(vcg_box_tree *tree, const vcg_box_node 
             if (!taken) for (size_t i = 0; i < table.length; i++) deeper[i] = reached[i];
             for (size_t w = 0; w < words; w++)
                 for (uint64_t rest = layer[w]; rest; rest &= rest - 1)
-                    vcg_box_take(&table, &tree->slots[64 * w + vcg_lowest(rest)]);
+                    vcg_box_take(&table, &tree->slots[64 * w + (size_t)vcg_lowest_bit(rest)]);
             for (size_t i = 0; i < table.length; i++) reached[i] |= deeper[i];
             tree->effort += points * (4 + table.length / 2);
             taken += points;

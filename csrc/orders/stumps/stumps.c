@@ -54,7 +54,7 @@ static vcg_status run(const sweep *s, uint64_t hash_mask, uint8_t *fresh, vcg_st
         memset(s->table, NONE, s->slots * sizeof *s->table);
         int32_t *leaders = s->leaders + depth * s->directions;
         for (size_t d = 0; d < s->directions; d++) {
-            s->hashes[d] += vcg_scramble(vcg_row_at(s->orders, d, depth - 1));
+            s->hashes[d] += vcg_splitmix(vcg_row_at(s->orders, d, depth - 1));
             leaders[d] = NONE;
             if (!vcg_can_cut(s->orders, d, depth)) continue;
             leaders[d] = (int32_t)find_leader(s, d, depth, hash_mask);

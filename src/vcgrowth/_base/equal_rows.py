@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from vcgrowth._base.arrays import row_blocks
+from vcgrowth._base.arrays import mix_bits, row_blocks
 from vcgrowth._base.types import Array, Exact, Indices
 
 # Up to this many cells, a dictionary is the quicker way.
 _FEW_CELLS = 256
 _LEAST_TABLE_BITS = 12
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def distinct_rows(matrix: Array) -> tuple[Indices, Indices]:
@@ -43,13 +42,6 @@ def _by_dictionary(matrix: Array) -> Indices:
     return np.array([seen.setdefault(tuple(row), i) for i, row in enumerate(rows)], dtype=np.intp)
 
 
-def _mixed(words: Array) -> Array:
-    words ^= words >> np.uint64(32)
-    words *= _MIXER
-    words ^= words >> np.uint64(29)
-    return words
-
-
 def _words(cells: Array) -> Array:
     """A new array with a word for each number, the same for equal ones."""
     if cells.dtype == object:
@@ -62,10 +54,10 @@ def _words(cells: Array) -> Array:
 
 
 def _hashes(matrix: Array) -> Array:
-    weights = _mixed(_mixed(np.arange(1, matrix.shape[1] + 1, dtype=np.uint64))) | np.uint64(1)
+    weights = mix_bits(mix_bits(np.arange(1, matrix.shape[1] + 1, dtype=np.uint64))) | np.uint64(1)
     hashes = np.empty(len(matrix), dtype=np.uint64)
     for block in row_blocks(*matrix.shape):
-        hashes[block] = _mixed(_mixed(_words(matrix[block])) @ weights)
+        hashes[block] = mix_bits(mix_bits(_words(matrix[block])) @ weights)
     return hashes
 
 
@@ -84,6 +76,6 @@ def _earliest_equal_hashes(hashes: Array) -> Indices:
             later = np.flatnonzero(firsts != rows)
             blocks[index] = rows[later[hashes[firsts[later]] != hashes[rows[later]]]]
         for rows in blocks:
-            hashes[rows] = _mixed(hashes[rows])
+            hashes[rows] = mix_bits(hashes[rows])
         open_rows = np.concatenate(blocks)
     return earliest

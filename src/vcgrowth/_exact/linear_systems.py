@@ -40,20 +40,20 @@ def solve_square(matrix: Integers, target: Integers, work: Work) -> tuple[list[i
     work.require(steps, f"Solving {len(matrix)} linear equations exactly")
     work.check()
     if steps > BRIEF_STEPS:
-        return lifting_solver(matrix, bits, work)(target)
+        return dixon_solver(matrix, bits, work)(target)
     numerators, denominator = to_flint(matrix).solve(to_flint(target[:, None])).numer_denom()
     return [int(entry) for entry in numerators.entries()], int(denominator)
 
 
-def lifting_solver(
+def dixon_solver(
     matrix: Integers, bits: int, work: Work
 ) -> Callable[[Integers], tuple[list[int], int]]:
     """Like `solve_square`, for any number of targets whose systems have minors of that length."""
     inverse, prime = _modular_inverse(matrix, work)
-    return partial(_solve_by_lifting, matrix, to_flint(matrix), inverse, prime, bits, work)
+    return partial(_solve_by_dixon, matrix, to_flint(matrix), inverse, prime, bits, work)
 
 
-def _solve_by_lifting(
+def _solve_by_dixon(
     matrix: Integers,
     exact: fmpz_mat,
     inverse: nmod_mat,

@@ -14,7 +14,7 @@ import numpy as np
 from vcgrowth._base.arrays import narrowed, row_blocks
 from vcgrowth._base.types import Array, Indices, Integers
 from vcgrowth._exact.flint_matrices import from_flint, to_flint
-from vcgrowth._exact.linear_systems import BRIEF_STEPS, lifting_solver, solving_steps
+from vcgrowth._exact.linear_systems import BRIEF_STEPS, dixon_solver, solving_steps
 from vcgrowth._exact.primes import minor_bits, nth_prime, residues
 from vcgrowth._kernels.exact.echelon import eliminate
 from vcgrowth._work import Work
@@ -39,7 +39,7 @@ def modular_basis(vectors: Integers, work: Work, attempt: int = 0) -> tuple[Basi
     """The earliest rows that are independent modulo a prime, and which of them each row uses.
 
     The second result has shape (rank, rows). Its True entries are proved; a False one, and the
-    rank, may be an accident of the prime.
+    rank, may come from an unlucky prime.
     """
     prime = nth_prime(62, attempt)
     tableau = residues(vectors.T, prime)
@@ -112,7 +112,7 @@ def _solutions(
     bits = minor_bits(square) + _length(targets) + order.bit_length()
     steps = solving_steps(order, bits) + 1000 * order
     if steps > BRIEF_STEPS:
-        solve = lifting_solver(square, bits, work)
+        solve = dixon_solver(square, bits, work)
         for index, target in enumerate(targets.T):
             numerators, denominator = solve(target)
             yield slice(index, index + 1), narrowed(numerators)[:, None], denominator

@@ -51,9 +51,9 @@ def run_on_threads(
     tasks: list[tuple[int, Any]],
     workers: int,
     deliver: Callable[[tuple[int, T]], None],
-    attend: Callable[[], None],
+    poll: Callable[[], None],
 ) -> None:
-    """The workers deliver (index, result) for each task, while this thread calls `attend`."""
+    """The workers deliver (index, result) for each task, while this thread calls `poll`."""
     stop = StopFlag()
     waiting = deque(tasks)
     # Only a thread's end wakes the caller: a wake-up per task would take a core from the workers.
@@ -77,7 +77,7 @@ def run_on_threads(
             try:
                 error = ended.get(timeout=POLL_SECONDS)
             except queue.Empty:
-                attend()
+                poll()
                 continue
             if error is not None:
                 raise error

@@ -172,10 +172,10 @@ def test_subsets_in_one_batch():
         assert count_subsets(vectors, subsets, Work()) == expected, seed
 
 
-def test_a_disguise_is_removed():
+def test_a_change_of_basis_is_removed():
     rng = np.random.default_rng(0)
-    disguise = rng.integers(2**60, size=(5, 5)).astype(object) ** 3
-    plain = in_own_basis(vectors_of(grid(2, 4).tolist()).astype(object).dot(disguise), Work())
+    basis = rng.integers(2**60, size=(5, 5)).astype(object) ** 3
+    plain = in_own_basis(vectors_of(grid(2, 4).tolist()).astype(object).dot(basis), Work())
     assert np.abs(plain).max() <= 3
     assert by_recursion(plain) == 1882
 

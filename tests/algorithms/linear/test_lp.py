@@ -7,7 +7,7 @@ import pytest
 import vcgrowth as vg
 from tests.support.oracles import linear
 from tests.support.samples import awkward, degenerate, grid, iris, seeds
-from vcgrowth._algorithms.linear import lp
+from vcgrowth._algorithms.linear import exhaustive, lp
 from vcgrowth._base.arrays import narrowed
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._work import Work
@@ -19,12 +19,14 @@ METHODS = pytest.mark.parametrize("method", ["lp", "exhaustive"])
 @pytest.mark.parametrize("task_steps", [30, 10**7])
 def test_both_agree_with_the_oracle_however_they_split(task_steps, monkeypatch):
     monkeypatch.setattr(lp, "_TASK_STEPS", task_steps)
+    monkeypatch.setattr(exhaustive, "_TASK_STEPS", task_steps)
     for seed in seeds(100):
         rows = [linear.primitive(v) for v in linear.lifted(awkward(seed, 9))]
         flips = np.random.default_rng(seed).choice([-2, -1, 1], (len(rows), 1))
         vectors = narrowed(np.array(rows, dtype=object)[:, ::-1] * flips)
         expected = linear.count(rows)
-        assert lp.count_by_lp(vectors, Work()) == lp.count_exhaustively(vectors, Work()) == expected
+        assert lp.count_by_lp(vectors, Work()) == expected
+        assert exhaustive.count_exhaustively(vectors, Work()) == expected
 
 
 def test_all_methods_and_the_list_agree():
@@ -42,7 +44,8 @@ def test_minors_at_the_edge_of_a_word(bits):
         # Nearly the largest minors that the entries allow, with many factors of two.
         vectors = rng.choice([-1, 1], (8, 3)) * (2**bits - (rng.integers(0, 3, (8, 3)) << seed % 9))
         expected = linear.count(vectors.tolist())
-        assert lp.count_by_lp(vectors, Work()) == lp.count_exhaustively(vectors, Work()) == expected
+        assert lp.count_by_lp(vectors, Work()) == expected
+        assert exhaustive.count_exhaustively(vectors, Work()) == expected
 
 
 @METHODS
@@ -107,5 +110,5 @@ def test_executors_and_checkpoints(method, tmp_path, monkeypatch):
     with Pickling(2) as pool:
         assert vg.count(PLANES, points, method=method, executor=pool, checkpoint=path) == expected
     monkeypatch.delattr(lp, "count_extensions")
-    monkeypatch.delattr(lp, "count_feasible")
+    monkeypatch.delattr(exhaustive, "count_feasible")
     assert vg.count(PLANES, points, method=method, checkpoint=path) == expected

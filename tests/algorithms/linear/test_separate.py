@@ -108,7 +108,7 @@ def test_no_rows_small_weights_and_the_budget():
         solve(square, conjunction, Work(budget=10))
 
 
-def test_lifting_solves_systems_as_flint_does(monkeypatch):
+def test_dixon_solves_systems_as_flint_does(monkeypatch):
     monkeypatch.setattr(linear_systems, "BRIEF_STEPS", 0)
     for seed in seeds(40):
         rng = np.random.default_rng(seed)

@@ -38,7 +38,7 @@ def count(vectors, work=None):
     return count_by_orbits(vectors, forced(vectors), work or Work(workers=2), "orbits")
 
 
-def disguised(vectors, rng, bits):
+def in_random_basis(vectors, rng, bits):
     """The same lines in another order, with other signs, under an invertible map."""
     size, rank = vectors.shape
     wild = np.array([int.from_bytes(rng.bytes(90)) >> (720 - bits) for _ in range(rank * rank)])
@@ -68,7 +68,7 @@ def small_symmetric_sample(seed):
     rng = np.random.default_rng(seed)
     while len(vectors := symmetric_sample(rng)) > 70 // vectors.shape[1] + 4:
         pass
-    return disguised(vectors, rng, 70) if seed % 3 == 0 else vectors
+    return in_random_basis(vectors, rng, 70) if seed % 3 == 0 else vectors
 
 
 @pytest.mark.parametrize("dim", CUBE_COUNTS)
@@ -107,9 +107,9 @@ def test_a_root_system_has_a_chamber_for_each_element_of_its_weyl_group():
 
 
 @pytest.mark.parametrize("bits", [3, 40, 660])
-def test_a_disguise_hides_nothing(bits):
+def test_a_change_of_basis_hides_nothing(bits):
     plain = lifted(grid(2, 5))
-    vectors = disguised(plain, np.random.default_rng(bits), bits)
+    vectors = in_random_basis(plain, np.random.default_rng(bits), bits)
     symmetry = forced(vectors)
     assert symmetry.chain.order == 2**5 * math.factorial(6)
     assert symmetry.reduced.primes(0) == forced(plain).reduced.primes(0)
@@ -195,7 +195,7 @@ def test_an_interrupted_run_resumes(stop_at, tmp_path, monkeypatch):
     monkeypatch.setattr(stabiliser_chain, "_MOST_ENTRIES", 128 * 100)
     assert count(vectors, plan_work(workers=2, checkpoint=path)) == CUBE_COUNTS[7]
 
-    monkeypatch.delattr(orbits, "close_flats")
+    monkeypatch.delattr(orbits, "sum_lines")
     assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]
 
 

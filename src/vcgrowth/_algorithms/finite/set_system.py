@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.limits import MAX_POINTS, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._kernels.finite import Lines
@@ -33,9 +34,8 @@ def read_system(matrix: Any) -> System:
             f"matrix has shape {matrix.shape}, beyond the limit of {MAX_POINTS} rules or items"
         )
     if not sparse.issparse(matrix):
-        step = _BLOCK_CELLS // max(matrix.shape[1], 1) + 1
-        starts = range(0, len(matrix), step)
-        blocks = (_checked(matrix[start : start + step], start) for start in starts)
+        slices = row_blocks(len(matrix), matrix.shape[1], _BLOCK_CELLS)
+        blocks = (_checked(matrix[rows], rows.start) for rows in slices)
         return from_blocks(blocks, matrix.shape[1])
     system = sparse.csc_array(matrix, copy=True)
     system.check_format(full_check=True)

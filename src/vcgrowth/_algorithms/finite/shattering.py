@@ -16,7 +16,7 @@ from vcgrowth._work import Work
 from vcgrowth._work.unfinished import Unfinished
 
 # What an unfinished search may still spend on lowering its upper bound.
-_CLOSING_STEPS = 3 * 10**7
+_TIGHTENING_STEPS = 3 * 10**7
 
 
 class _Core:
@@ -33,7 +33,7 @@ class _Core:
         return np.minimum(ones, self.system.shape[0] - ones)
 
     def _keep(self, columns: Indices, work: Work) -> None:
-        """Keep these items, without twins, the most balanced first."""
+        """Keep these items, without duplicates, the most balanced first."""
         self._select(columns)
         if len(columns):
             by_rule = self.system.tocsr()[representatives(self.system, work)]
@@ -100,15 +100,15 @@ def largest_shattered(matrix: Any, work: Work) -> Indices:
             best = found
     except (Stopped, Undecided):
         if core is not None:
-            best, upper = _close(core, best, upper, work)
+            best, upper = _tighten(core, best, upper, work)
         if len(best) < upper:
             raise Unfinished(best, upper) from None
     return best
 
 
-def _close(core: _Core, best: Indices, upper: int, work: Work) -> tuple[Indices, int]:
+def _tighten(core: _Core, best: Indices, upper: int, work: Work) -> tuple[Indices, int]:
     """Rule out the sizes at the top, where the bound prunes so well that it takes a moment."""
-    brief = Work(budget=core.spent + _CLOSING_STEPS, stop=work.stop)
+    brief = Work(budget=core.spent + _TIGHTENING_STEPS, stop=work.stop)
     with suppress(Stopped, Undecided):
         while len(best) < upper:
             if (found := core.find(upper, brief)) is not None:

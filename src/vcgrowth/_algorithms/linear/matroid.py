@@ -32,6 +32,22 @@ def distinct_lines(vectors: Integers) -> Integers:
     return narrowed(lines * shortest[:, None])
 
 
+def scattered_lines(vectors: Integers) -> Integers:
+    """One vector for each direction, in a scattered order that checkpoints rely on.
+
+    The first rows of sorted data span little, which would make the tasks very uneven.
+    """
+    lines = distinct_lines(vectors)
+    return lines[np.argsort(np.arange(len(lines), dtype=np.uint32) * np.uint32(2654435769))]
+
+
+def spanning_columns(lines: Integers, work: Work) -> Integers:
+    """As many columns as the rank, with the first nonzero entry of each row positive."""
+    lines = lines[:, np.sort(find_basis(lines, work).columns)]
+    leading = lines[np.arange(len(lines)), (lines != 0).argmax(axis=1)]
+    return lines * np.where(leading < 0, -1, 1)[:, None]
+
+
 def direct_summands(
     vectors: Integers, work: Work, check_part: Callable[[int, int], None] | None = None
 ) -> tuple[int, list[Integers]]:

@@ -26,7 +26,7 @@ def largest_shattered(points: Points, work: Work) -> Indices:
     """The rows of a largest shattered set. Past the deadline, raise Unfinished."""
     if not points.dim or not len(points):
         return np.arange(min(len(points), 1))
-    search = _Search(points, work)
+    search = _Backtrack(points, work)
     try:
         search.run()
     except Stopped as stopped:
@@ -38,7 +38,7 @@ def _bits(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-class _Search:
+class _Backtrack:
     def __init__(self, points: Points, work: Work) -> None:
         ranks = points.ranks().T
         ranks = ranks[ranks.any(axis=1)]

@@ -42,16 +42,16 @@ def trapped_zeros(values: Array, labels: Labels) -> Indices:
 
 
 def against_boxes(values: Array, labels: Labels, zero: int, work: Work) -> Indices:
-    """A trapped zero, and ones that hem it in on all sides."""
+    """A trapped zero, and ones that bound it on all sides."""
     ones, point = np.flatnonzero(labels), values[zero]
-    hems = np.concatenate([values[ones] <= point, values[ones] >= point], axis=1)
-    rows, open_sides, merit = {zero}, np.ones(hems.shape[1], dtype=bool), hems.sum(1)
+    bounds = np.concatenate([values[ones] <= point, values[ones] >= point], axis=1)
+    rows, open_sides, merit = {zero}, np.ones(bounds.shape[1], dtype=bool), bounds.sum(1)
     while open_sides.any():
         work.check()
         best = merit.argmax()
         rows.add(ones[best])
-        merit -= hems[:, open_sides & hems[best]].sum(1)
-        open_sides &= ~hems[best]
+        merit -= bounds[:, open_sides & bounds[best]].sum(1)
+        open_sides &= ~bounds[best]
     return _pruned(rows, lambda kept: len(trapped_zeros(values[kept], labels[kept])) > 0)
 
 

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 
 STEPS_PER_CELL = 40
-_CELLS_PER_BATCH = 2**18
+_BLOCK_CELLS = 2**18
 # A column this long is a batch by itself.
-_LONG_COLUMN = 4 * _CELLS_PER_BATCH
+_LONG_COLUMN = 4 * _BLOCK_CELLS
 
 
 class Orders(NamedTuple):
@@ -34,8 +35,7 @@ class Orders(NamedTuple):
 
 def batches(count: int, cells_each: int) -> list[slice]:
     """Cut `count` items into batches that fit the cache and end well within a second."""
-    step = max(1, _CELLS_PER_BATCH // max(cells_each, 1))
-    return [slice(first, first + step) for first in range(0, count, step)]
+    return list(row_blocks(count, cells_each, _BLOCK_CELLS))
 
 
 def _sort_last_axis(values: Array) -> Orders:

@@ -1,5 +1,5 @@
 # distutils: sources = csrc/linear/count/*.c
-"""Counting chambers by deletion and restriction. The headers in csrc/linear/count explain each call."""
+"""Counting chambers by deletion and restriction. csrc/linear/count explains each call."""
 
 from libc.stdint cimport int32_t, uint64_t
 
@@ -12,11 +12,11 @@ cdef extern from "linear/count/count.h" nogil:
     double VCG_SMALL_ENTRY
 
     ctypedef struct vcg_residues:
-        int size, rank, witnesses
+        int size, rank, checks
         uint64_t prime
         const uint64_t *rows
-        const uint64_t *witness_primes
-        const uint64_t *witness_rows
+        const uint64_t *check_primes
+        const uint64_t *check_rows
 
     ctypedef struct vcg_subtree:
         int depth, first, last
@@ -38,7 +38,8 @@ cdef extern from "linear/count/dual.h" nogil:
                               vcg_stop *)
 
 cdef extern from "linear/count/generic_basis.h" nogil:
-    vcg_status vcg_mix(uint64_t *, size_t, size_t, size_t, const uint64_t *, uint64_t, vcg_stop *)
+    vcg_status vcg_make_generic(uint64_t *, size_t, size_t, size_t, const uint64_t *, uint64_t,
+                                vcg_stop *)
 
 cdef extern from "linear/count/paths.h" nogil:
     vcg_status vcg_sample_paths(const vcg_residues *, const double *, const double *, int,
@@ -49,22 +50,22 @@ SMALL_ENTRY = int(VCG_SMALL_ENTRY)
 
 
 cdef class Residues:
-    """Vectors modulo a prime, and (size, witnesses, rank) residues modulo the witness primes."""
+    """Vectors modulo a prime, and (size, checks, rank) residues modulo the check primes."""
 
     cdef vcg_residues view
     cdef const uint64_t[:, ::1] rows
-    cdef const uint64_t[:, :, ::1] witness_rows
-    cdef const uint64_t[::1] witness_primes
+    cdef const uint64_t[:, :, ::1] check_rows
+    cdef const uint64_t[::1] check_primes
 
-    def __cinit__(self, rows, uint64_t prime, witness_rows, witness_primes):
-        self.rows, self.witness_rows, self.witness_primes = rows, witness_rows, witness_primes
-        self.view.size, self.view.witnesses, self.view.rank = witness_rows.shape
-        if len(rows) != self.view.size or len(witness_primes) != self.view.witnesses:
+    def __cinit__(self, rows, uint64_t prime, check_rows, check_primes):
+        self.rows, self.check_rows, self.check_primes = rows, check_rows, check_primes
+        self.view.size, self.view.checks, self.view.rank = check_rows.shape
+        if len(rows) != self.view.size or len(check_primes) != self.view.checks:
             raise ValueError("the residues differ in shape")
         self.view.prime = prime
         self.view.rows = &self.rows[0, 0]
-        self.view.witness_primes = &self.witness_primes[0]
-        self.view.witness_rows = &self.witness_rows[0, 0, 0]
+        self.view.check_primes = &self.check_primes[0]
+        self.view.check_rows = &self.check_rows[0, 0, 0]
 
 
 cdef vcg_subtree subtree_of(const int32_t[::1] task):
@@ -139,12 +140,12 @@ def sample_paths(Residues vectors not None, const double[:, ::1] guesses not Non
     return result
 
 
-def mix(uint64_t[:, ::1] rows not None, const uint64_t[:, ::1] factors not None, uint64_t prime,
-        StopFlag stop not None):
+def make_generic(uint64_t[:, ::1] rows not None, const uint64_t[:, ::1] factors not None,
+                 uint64_t prime, StopFlag stop not None):
     if factors.shape[1] != rows.shape[1] or factors.shape[0] > rows.shape[1]:
         raise ValueError("the factors do not fit the rows")
     cdef vcg_status status
     with nogil:
-        status = vcg_mix(&rows[0, 0], rows.shape[0], rows.shape[1], factors.shape[0],
-                         &factors[0, 0], prime, &stop.flag)
+        status = vcg_make_generic(&rows[0, 0], rows.shape[0], rows.shape[1], factors.shape[0],
+                                  &factors[0, 0], prime, &stop.flag)
     check(status)

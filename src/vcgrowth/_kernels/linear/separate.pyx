@@ -19,7 +19,7 @@ cdef vcg_status nearest(const double *rows, size_t count, size_t width, double *
 
 
 def nearest_point(const double[:, ::1] rows not None, StopFlag stop not None):
-    """Return a multiple of the point, and the rows of which it is a mix."""
+    """Return a multiple of the point, and the rows of which it is a combination."""
     if not rows.shape[0] or not rows.shape[1]:
         raise ValueError("there must be a row and a column")
     point_array = np.empty(rows.shape[1])

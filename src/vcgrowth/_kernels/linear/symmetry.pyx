@@ -43,10 +43,10 @@ cdef extern from "linear/symmetry/covers.h" nogil:
                                   vcg_flats *covers, vcg_stop *stop)
 
 
-cdef extern from "linear/symmetry/closing.h" nogil:
-    vcg_status vcg_close_flats(const vcg_vectors *vectors, const vcg_layout *layout,
-                               const uint64_t *rows, size_t count, uint64_t *total,
-                               vcg_stop *stop)
+cdef extern from "linear/symmetry/line_sum.h" nogil:
+    vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
+                             const uint64_t *rows, size_t count, uint64_t *total,
+                             vcg_stop *stop)
 
 
 cdef extern from "linear/symmetry/pencil.h":
@@ -159,15 +159,15 @@ def push_to_covers(Vectors vectors not None, Layout layout not None, Group group
     return covers.rows()
 
 
-def close_flats(Vectors vectors not None, Layout layout not None,
-                const uint64_t[:, ::1] rows not None, StopFlag stop not None):
+def sum_lines(Vectors vectors not None, Layout layout not None,
+              const uint64_t[:, ::1] rows not None, StopFlag stop not None):
     """The residues of the weight that these flats, of corank 3, send two ranks up."""
     layout.require_rows(rows)
     result = np.zeros(layout.c.prime_count, dtype=np.uint64)
     cdef uint64_t[::1] total = result
     cdef vcg_status status
     with nogil:
-        status = vcg_close_flats(&vectors.c, &layout.c, &rows[0, 0], rows.shape[0], &total[0],
-                                 &stop.flag)
+        status = vcg_sum_lines(&vectors.c, &layout.c, &rows[0, 0], rows.shape[0], &total[0],
+                               &stop.flag)
     check(status)
     return result.tolist()

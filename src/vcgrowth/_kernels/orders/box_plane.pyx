@@ -15,7 +15,7 @@ cdef extern from "orders/box_plane/plane.h" nogil:
 
 def count(const int64_t[::1] ranks not None, const int64_t[::1] starts not None, size_t heights,
           task, StopFlag stop not None):
-    """Count the share (part, parts) of the left faces, as csrc/orders/box_plane/plane.h describes."""
+    """Count the share (part, parts) of the left faces; see csrc/orders/box_plane/plane.h."""
     cdef size_t part = task[0], parts = task[1]
     cdef vcg_tally tally = vcg_tally(0, 0)
     cdef vcg_status status

@@ -54,7 +54,7 @@ def count(const int32_t[:, :, ::1] rows not None, const uint8_t[:, :, ::1] start
 
 def probe(const int32_t[:, ::1] rows not None, const uint8_t[:, ::1] starts not None,
           const uint64_t[::1] seeds not None, StopFlag stop not None):
-    """The factors and efforts of one random path per seed, as csrc/orders/boxes/boxes.h has them."""
+    """The factors and efforts of one random path per seed; see csrc/orders/boxes/boxes.h."""
     shape = seeds.shape[0], 2 * rows.shape[0] - 1
     result = np.ones(shape), np.zeros(shape)
     cdef double[:, ::1] factors = result[0], efforts = result[1]

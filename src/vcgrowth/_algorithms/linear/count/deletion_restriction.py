@@ -25,7 +25,7 @@ class Recursion(ModularJob):
         self.doubles = np.ascontiguousarray(vectors, dtype=np.float64) if small else None
         self._all_rows = np.arange(len(vectors), dtype=np.int32)[None]
 
-    def witness_primes(self) -> list[int]:
+    def check_primes(self) -> list[int]:
         return primes_exceeding(minor_bits(self.vectors) - (self.bits - 1))
 
     def halves(self, samples: Array, task: Sequence[int], stop: StopFlag) -> Array:

@@ -31,7 +31,7 @@ class _DualRecursion(ModularJob):
         self._primes = primes_exceeding(minor_bits(vectors), not_dividing=denominator)
         self.words = len(vectors) // 64 + 1
 
-    def witness_primes(self) -> list[int]:
+    def check_primes(self) -> list[int]:
         return self._primes
 
     def __call__(self, task: Sequence[int], stop: StopFlag) -> str:
@@ -43,7 +43,7 @@ class _DualRecursion(ModularJob):
 class _Unconfirmed(Recursion):
     """The count modulo one prime. A false coincidence can only make it too small."""
 
-    def witness_primes(self) -> list[int]:
+    def check_primes(self) -> list[int]:
         return []
 
 

@@ -9,7 +9,7 @@ from vcgrowth._base.types import Array, Indices, Integers
 from vcgrowth._exact.primes import minor_bits, residues
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.exact.echelon import eliminate
-from vcgrowth._kernels.linear.count import mix, sample_paths
+from vcgrowth._kernels.linear.count import make_generic, sample_paths
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
 
@@ -23,7 +23,7 @@ class _Paths(ModularJob):
         self._seed = seed
         self._guesses = _cover_bits(*vectors.shape)
 
-    def witness_primes(self) -> list[int]:
+    def check_primes(self) -> list[int]:
         return primes_exceeding(minor_bits(self.vectors))
 
     def main_rows(self, prime: int, rng: np.random.Generator, stop: StopFlag) -> Array:
@@ -33,7 +33,7 @@ class _Paths(ModularJob):
         pivots = pivots[pivots >= 0]
         rows = np.zeros((size, rank + 2), dtype=np.uint64)
         rows[:, : len(pivots)] = tableau[pivots].T
-        mix(rows, rng.integers(prime, size=(2, rank + 2), dtype=np.uint64), prime, stop)
+        make_generic(rows, rng.integers(prime, size=(2, rank + 2), dtype=np.uint64), prime, stop)
         return np.roll(rows, 2, axis=1)
 
     def __call__(self, task: Sequence[int], stop: StopFlag) -> list[float]:

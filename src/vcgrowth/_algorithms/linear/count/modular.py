@@ -10,7 +10,7 @@ import numpy as np
 from vcgrowth._base.types import Array, Integers
 from vcgrowth._exact.primes import nth_prime, residues
 from vcgrowth._kernels.control import StopFlag, Undecided
-from vcgrowth._kernels.linear.count import Residues, mix
+from vcgrowth._kernels.linear.count import Residues, make_generic
 
 T = TypeVar("T")
 
@@ -33,14 +33,14 @@ class ModularJob:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=Lock())
 
-    def witness_primes(self) -> list[int]:
+    def check_primes(self) -> list[int]:
         raise NotImplementedError
 
     def main_rows(self, prime: int, rng: np.random.Generator, stop: StopFlag) -> Array:
         """The vectors modulo the main prime, as the kernel wants them."""
         rows = residues(self.vectors, prime)
         rank = rows.shape[1]
-        mix(rows, rng.integers(prime, size=(rank, rank), dtype=np.uint64), prime, stop)
+        make_generic(rows, rng.integers(prime, size=(rank, rank), dtype=np.uint64), prime, stop)
         return rows
 
     def run(self, kernel: Callable[[Residues], T], stop: StopFlag) -> T:
@@ -58,13 +58,13 @@ class ModularJob:
         # Growing strides soon leave behind an input made of multiples of many of these primes.
         prime = nth_prime(self.bits, self._attempt**2)
         rows = self.main_rows(prime, np.random.default_rng(self._attempt), stop)
-        primes = self.witness_primes()
+        primes = self.check_primes()
         size, rank = self.vectors.shape
-        witness_rows = np.empty((size, len(primes), rank), dtype=np.uint64)
-        for index, witness in enumerate(primes):
+        check_rows = np.empty((size, len(primes), rank), dtype=np.uint64)
+        for index, check_prime in enumerate(primes):
             stop.check()
-            witness_rows[:, index] = residues(self.vectors, witness)
-        return Residues(rows, prime, witness_rows, np.array(primes, dtype=np.uint64))
+            check_rows[:, index] = residues(self.vectors, check_prime)
+        return Residues(rows, prime, check_rows, np.array(primes, dtype=np.uint64))
 
 
 def primes_exceeding(bits: int, not_dividing: int = 1) -> list[int]:

@@ -14,7 +14,8 @@ from vcgrowth._algorithms.linear.count.deletion_restriction import (
 )
 from vcgrowth._algorithms.linear.count.gale_dual import count_by_dual, dual_steps
 from vcgrowth._algorithms.linear.count.knuth_estimate import path_steps, sample_chambers
-from vcgrowth._algorithms.linear.lp import count_by_lp, count_exhaustively
+from vcgrowth._algorithms.linear.exhaustive import count_exhaustively
+from vcgrowth._algorithms.linear.lp import count_by_lp
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK, find_symmetry
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits

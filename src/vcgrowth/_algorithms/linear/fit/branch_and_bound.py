@@ -24,13 +24,13 @@ def prove_best(
         return False
 
     def search(stop: StopFlag) -> bool:
-        judge = _Judge(rows, Work(budget=max(steps, 10**8), stop=stop))
-        return branch(image, costs, stays.view(np.uint8), judge, steps, stop)
+        oracle = _ExactOracle(rows, Work(budget=max(steps, 10**8), stop=stop))
+        return branch(image, costs, stays.view(np.uint8), oracle, steps, stop)
 
     return work.call(search, steps)
 
 
-class _Judge:
+class _ExactOracle:
     """Finds an obstruction among some rows, or none, exactly, and says how many steps it took."""
 
     def __init__(self, rows: Integers, work: Work) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from vcgrowth._algorithms.linear.fit.branch_and_bound import prove_best
 from vcgrowth._algorithms.linear.fit.cheapest_chamber import cheapest_below, pass_steps
-from vcgrowth._algorithms.linear.fit.local_search import rows_that_stay
+from vcgrowth._algorithms.linear.fit.local_search import feasible_subsystem
 from vcgrowth._algorithms.linear.matroid import merge_parallel
 from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
@@ -96,7 +96,7 @@ def _best_subset(rows: Integers, costs: Array, pinned: Labels, work: Work) -> tu
     stays = pinned.copy()
     # Where errors are few, a small share of the effort settles it.
     for share in (0.02, 1) if 10**4 * rows.size < searching else (1,):
-        guess = rows_that_stay(image, costs, int(share * searching), _unlimited(work))
+        guess = feasible_subsystem(image, costs, int(share * searching), _unlimited(work))
         if guess[pinned].all() and costs[guess].sum() > costs[stays].sum():
             stays = guess
         with _until_spent(work):

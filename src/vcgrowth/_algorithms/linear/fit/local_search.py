@@ -12,13 +12,13 @@ _SHARPNESS = np.geomspace(1, 100, 120)
 _CLEAR = 2.0**-32
 
 
-def rows_that_stay(image: Array, costs: Array, steps: int, work: Work) -> Labels:
+def feasible_subsystem(image: Array, costs: Array, steps: int, work: Work) -> Labels:
     """Rows of a `Halfspaces` image that can certainly all have positive products.
 
     It spends about `steps` on making them as costly as it can.
     """
     size, width = image.shape
-    rows, transform = _rounded_out(image)
+    rows, transform = _whitened(image)
     weights = costs @ rows
     if steps > 10**7:
         weights = _smoothed(rows, costs, weights, work)
@@ -33,7 +33,7 @@ def rows_that_stay(image: Array, costs: Array, steps: int, work: Work) -> Labels
     return np.asarray(stays)
 
 
-def _rounded_out(image: Array) -> tuple[Array, Array]:
+def _whitened(image: Array) -> tuple[Array, Array]:
     """Unit rows spread evenly over the directions, and the map back from their weights."""
     rows, transform = image, np.eye(image.shape[1])
     for _ in range(2):

@@ -43,7 +43,7 @@ def first_circuit(vectors: Integers, work: Work) -> tuple[Indices, list[int]] | 
 
 
 def _express(rows: Integers, vector: Integers, work: Work, attempt: int) -> list[int] | None:
-    """The dependence that a prime suggested, or None if it was an accident of that prime."""
+    """The dependence that a prime suggested, or None if that prime was unlucky."""
     if not len(rows):
         return None if vector.any() else [1]
     columns = np.arange(len(vector))
@@ -106,8 +106,8 @@ def _proved_signs(matrix: Array, target: Array) -> Labels | None:
 def refutes(vectors: Array, labels: Labels, multipliers: Any = None) -> bool:
     """Whether it is proved that no w has w·v > 0 on the rows labelled 1, and < 0 on the others.
 
-    The rows hold int and Fraction. The proof is a mix of the signed rows that cancels, checked in
-    plain integers. If `multipliers` is not such a mix, elimination looks for one. It is sure to
+    The rows hold int and Fraction. The proof is a dependence of the signed rows, checked in
+    plain integers. If `multipliers` is not one, elimination looks for one. It is sure to
     find it if there are at most rank + 2 rows.
     """
     if not len(vectors):
@@ -122,7 +122,7 @@ def refutes(vectors: Array, labels: Labels, multipliers: Any = None) -> bool:
         if _cancels(signed, [m * (common // s) for m, s in zip(multipliers, scales, strict=True)]):
             return True
     attempts = itertools.islice(_circuits(narrowed(signed)), len(signed[0]) + 50)
-    return any(_cancels([signed[row] for row in rows], mix) for rows, mix in attempts)
+    return any(_cancels([signed[row] for row in rows], factors) for rows, factors in attempts)
 
 
 def _circuits(vectors: Integers) -> Iterator[tuple[Indices, list[int]]]:
@@ -136,9 +136,9 @@ def _circuits(vectors: Integers) -> Iterator[tuple[Indices, list[int]]]:
         rows = pending.pop()
         circuit = first_circuit(vectors[rows[: vectors.shape[1] + 1]], Work(budget=None))
         if circuit is not None:
-            places, mix = circuit
-            yield rows[places], mix
-            alike = places[[(coefficient > 0) == (mix[0] > 0) for coefficient in mix]]
+            places, factors = circuit
+            yield rows[places], factors
+            alike = places[[(coefficient > 0) == (factors[0] > 0) for coefficient in factors]]
             pending += [np.delete(rows, place) for place in alike[::-1]]
 
 

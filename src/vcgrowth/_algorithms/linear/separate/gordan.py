@@ -51,7 +51,7 @@ def solve(vectors: Integers, labels: Labels, work: Work) -> Separator | Dependen
             return Dependence(support[circuit[0]], circuit[1])
         if circuit is not None or np.array_equal(support, previous):
             break
-        proposer.magnify(support)
+        proposer.precondition(support)
         previous = support
     return solve_by_pivots(halfspaces, proposer.tightest_first(), work)
 

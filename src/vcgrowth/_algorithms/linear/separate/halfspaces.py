@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.types import Array, Indices, Integers, Labels
 from vcgrowth._exact.linear_systems import products, reduced
 from vcgrowth._work import Work
@@ -116,10 +117,8 @@ def _split(vectors: Integers, work: Work) -> tuple[Array, Array]:
     if vectors.dtype != object:
         return np.frexp(vectors.astype(float))
     fractions, exponents = np.empty(vectors.shape), np.empty(vectors.shape, dtype=np.intc)
-    height = _BLOCK_CELLS // vectors.shape[1] + 1
-    for start in range(0, len(vectors), height):
+    for rows in row_blocks(len(vectors), vectors.shape[1], _BLOCK_CELLS):
         work.check()
-        rows = slice(start, start + height)
         try:
             fractions[rows], exponents[rows] = np.frexp(vectors[rows].astype(float))
         except OverflowError:

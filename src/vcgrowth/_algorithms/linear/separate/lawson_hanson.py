@@ -41,10 +41,10 @@ class Proposer:
             weights = [w + share * x for w, x in zip(weights, added, strict=True)]
         return weights, self._support
 
-    def magnify(self, rows: Indices) -> None:
+    def precondition(self, rows: Indices) -> None:
         """Let floating point see that these rows are independent.
 
-        They seem dependent where a column is nearly a mix of others, say their rounded sum. Exact
+        They seem dependent where a column nearly depends on others, say as their rounded sum. Exact
         weights with the product 1 on all of them pick out what rounding hides. Their products
         become one more column, which leaves the problem the same.
         """

@@ -38,7 +38,7 @@ class Costs:
         moving = 100 + self._size / 16 + self._product_steps * (points + 2) * scored
         return self._contracting(rank) + self._covers(rank, points) * moving
 
-    def closing(self, points: float) -> float:
+    def line_sum(self, points: float) -> float:
         rank = max(self._rank - 3, 0)
         covers = self._covers(rank, points)
         return self._contracting(rank) + self._pair_steps * covers * (covers / 2 + 20)
@@ -90,7 +90,7 @@ def estimate_steps(
         if len(sample) >= orbits:
             growth = len(flats) / orbits
         orbits = max(orbits * growth, 1)
-    return steps + orbits * costs.closing(mean_size(weights, flats))
+    return steps + orbits * costs.line_sum(mean_size(weights, flats))
 
 
 def _shares(points: int, cover_points: Array, rank: int) -> Array:

@@ -10,7 +10,7 @@ from vcgrowth._algorithms.linear.symmetry.cost import estimate_steps
 from vcgrowth._algorithms.linear.symmetry.invariant_form import invariant_products
 from vcgrowth._algorithms.linear.symmetry.jobs import Reduced
 from vcgrowth._algorithms.linear.symmetry.lattice_basis import Lattice
-from vcgrowth._algorithms.linear.symmetry.partition_backtrack import Search
+from vcgrowth._algorithms.linear.symmetry.partition_backtrack import PartitionBacktrack
 from vcgrowth._algorithms.linear.symmetry.stabiliser_chain import Chain, tabulate_chain
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
 from vcgrowth._base.limits import TooLargeError
@@ -62,7 +62,7 @@ def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | Non
     if not forced and len(np.unique(products.leverages())) > _MOST_DISTINCT_SHARE * size:
         return None
     lattice = functools.cache(lambda: Lattice(vectors, work))
-    levels = Search(
+    levels = PartitionBacktrack(
         products,
         lambda permutation: lattice().is_symmetry(permutation),
         work,

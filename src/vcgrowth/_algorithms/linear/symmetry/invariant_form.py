@@ -1,6 +1,6 @@
 """The products v_i·Q⁻¹·v_j, with Q = Σ v·vᵀ, which every symmetry keeps, modulo a prime.
 
-They only guide the search, so an accident of the prime costs time and nothing else.
+They only guide the search, so an unlucky prime costs time and nothing else.
 """
 
 from typing import NamedTuple

@@ -72,7 +72,7 @@ class Pushing:
 
 
 @dataclass(frozen=True)
-class Closing:
+class LineSum:
     """Flats of corank 3 give their weight to the flats of corank 1, which are not stored."""
 
     reduced: Reduced
@@ -82,5 +82,5 @@ class Closing:
     def __call__(self, task: Sequence[int], stop: StopFlag) -> list[int]:
         flats = self.flats[task[0] : task[1]]
         return self.reduced.decide(
-            lambda vectors: orbits.close_flats(vectors, self.layout, flats, stop)
+            lambda vectors: orbits.sum_lines(vectors, self.layout, flats, stop)
         )

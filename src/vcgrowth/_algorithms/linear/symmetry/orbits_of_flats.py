@@ -6,10 +6,10 @@ then gives its part of W_{r−1} directly. docs/algorithms/linear/symmetry.md ha
 
 import time
 
-from vcgrowth._algorithms.linear.symmetry.climb import Climb, start_climb
 from vcgrowth._algorithms.linear.symmetry.cost import Costs, mean_size
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
-from vcgrowth._algorithms.linear.symmetry.jobs import Closing, Pushing
+from vcgrowth._algorithms.linear.symmetry.frontier import Frontier, start_frontier
+from vcgrowth._algorithms.linear.symmetry.jobs import LineSum, Pushing
 from vcgrowth._base.limits import require_memory
 from vcgrowth._base.types import Integers
 from vcgrowth._work import Work
@@ -39,49 +39,50 @@ def count_by_orbits(vectors: Integers, symmetry: Symmetry, work: Work, stage: st
     if rank <= 2:
         return 2 * size
     with one_bar(work, "Counting over orbits") as shown:
-        climb = climb_to_corank_3(symmetry, part_of(shown, 0, 2), stage)
-        closed = _close(climb, symmetry, part_of(shown, 1, 2), stage)
-    return 2 * symmetry.weights.integer([*climb.totals[::-2], *closed])
+        frontier = flats_of_corank_3(symmetry, part_of(shown, 0, 2), stage)
+        top = _sum_lines(frontier, symmetry, part_of(shown, 1, 2), stage)
+    return 2 * symmetry.weights.integer([*frontier.totals[::-2], *top])
 
 
-def climb_to_corank_3(symmetry: Symmetry, work: Work, stage: str) -> Climb:
+def flats_of_corank_3(symmetry: Symmetry, work: Work, stage: str) -> Frontier:
     stage, top = f"{stage} flats", symmetry.reduced.rank - 3
-    climb = start_climb(symmetry.weights, work.journal, stage)
-    while climb.rank < top:
+    frontier = start_frontier(symmetry.weights, work.journal, stage)
+    while frontier.rank < top:
         # The last rank takes most of the time, so it takes half of the bar.
-        part = (1, 2) if climb.rank == top - 1 else (climb.rank, 2 * top)
-        _push(climb, symmetry, part_of(work, *part), stage)
-        climb.rise(symmetry.weights)
-        climb.save(work.journal, stage)
-    return climb
+        part = (1, 2) if frontier.rank == top - 1 else (frontier.rank, 2 * top)
+        _push(frontier, symmetry, part_of(work, *part), stage)
+        frontier.advance(symmetry.weights)
+        frontier.save(work.journal, stage)
+    return frontier
 
 
-def _push(climb: Climb, symmetry: Symmetry, work: Work, stage: str) -> None:
+def _push(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> None:
     chain, reduced, weights, _ = symmetry
-    each = Costs(reduced, chain).pushing(climb.rank, mean_size(weights, climb.flats))
-    _require_steps(each * len(climb.flats), work)
+    each = Costs(reduced, chain).pushing(frontier.rank, mean_size(weights, frontier.flats))
+    _require_steps(each * len(frontier.flats), work)
     row_bytes = 8 * weights.layout.width
     wave = max(int(min(_WAVE_STEPS / each, _WAVE_BYTES / (row_bytes * reduced.size))), 1)
-    waves, saved_at = -(-len(climb.flats) // wave), time.monotonic()
+    waves, saved_at = -(-len(frontier.flats) // wave), time.monotonic()
     for index in range(waves):
         if time.monotonic() - saved_at > _SAVE_SECONDS:
-            climb.save(work.journal, stage)
+            frontier.save(work.journal, stage)
             saved_at = time.monotonic()
-        job = Pushing(reduced, weights.layout, chain.group, climb.flats[:wave], climb.rank)
+        job = Pushing(reduced, weights.layout, chain.group, frontier.flats[:wave], frontier.rank)
         tasks, steps = _split(len(job.flats), each)
         for covers in part_of(work, index, waves).map(job, tasks, steps):
             work.check()
-            climb.covers.add(covers)
-        climb.flats = climb.flats[wave:]
-        require_memory(len(climb.covers) * row_bytes, "The table of flats", _ESTIMATE_INSTEAD)
+            frontier.covers.add(covers)
+        frontier.flats = frontier.flats[wave:]
+        require_memory(len(frontier.covers) * row_bytes, "The table of flats", _ESTIMATE_INSTEAD)
 
 
-def _close(climb: Climb, symmetry: Symmetry, work: Work, stage: str) -> list[list[int]]:
+def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> list[list[int]]:
     chain, reduced, weights, _ = symmetry
-    each = Costs(reduced, chain).closing(mean_size(weights, climb.flats))
-    _require_steps(each * len(climb.flats), work)
-    job = Closing(reduced, weights.layout, climb.flats)
-    return work.map(job, *_split(len(climb.flats), each), stage=f"{stage} closing")
+    each = Costs(reduced, chain).line_sum(mean_size(weights, frontier.flats))
+    _require_steps(each * len(frontier.flats), work)
+    job = LineSum(reduced, weights.layout, frontier.flats)
+    # Checkpoints know this stage by that word.
+    return work.map(job, *_split(len(frontier.flats), each), stage=f"{stage} closing")
 
 
 def _require_steps(steps: float, work: Work) -> None:

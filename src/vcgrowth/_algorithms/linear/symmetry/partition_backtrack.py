@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vcgrowth._algorithms.linear.symmetry.invariant_form import Products
+from vcgrowth._base.arrays import HASH_MULTIPLIER, mix_bits
 from vcgrowth._base.types import Array
 from vcgrowth._work import Work
-
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Level(NamedTuple):
@@ -30,10 +29,8 @@ class _Node(NamedTuple):
     signature: int
 
 
-def _mixed(values: Array) -> Array:
-    values = (values + np.uint64(1)) * _MULTIPLIER
-    values = (values ^ values >> np.uint64(32)) * _MULTIPLIER
-    return values ^ values >> np.uint64(29)
+def _colours_of(values: Array) -> Array:
+    return mix_bits((values + np.uint64(1)) * HASH_MULTIPLIER)
 
 
 def _extend_orbit(reached: Array, generators: list[Array]) -> None:
@@ -44,7 +41,7 @@ def _extend_orbit(reached: Array, generators: list[Array]) -> None:
         reached[frontier] = True
 
 
-class Search:
+class PartitionBacktrack:
     """One search. It may spend `blind_steps` until it finds a symmetry, and `steps` in all."""
 
     def __init__(
@@ -58,7 +55,7 @@ class Search:
         self._products, self._is_symmetry, self._work = products, is_symmetry, work
         self._allowed, self._allowed_once_found, self._spent = blind_steps, steps, 0
         self._path: list[_Node] = []
-        self._leaf = self._descend(_mixed(np.repeat(products.leverages(), 2)))
+        self._leaf = self._descend(_colours_of(np.repeat(products.leverages(), 2)))
 
     def levels(self) -> list[Level]:
         """The stabiliser chain, from the whole group down. Negation is always in the group."""
@@ -78,7 +75,7 @@ class Search:
         self._spent += 20_000 + len(colours) * (20 + self._products.left.shape[1])
         products = self._products.with_point(point)
         products[point] = self._products.prime
-        return _mixed(colours + products)
+        return _colours_of(colours + products)
 
     def _descend(self, colours: Array) -> Array:
         """Fix a point of the smallest shared colour, until no colour is shared."""

@@ -1,4 +1,4 @@
-"""The state of the climb through the ranks, and its place in a checkpoint."""
+"""The state of the frontier through the ranks, and its place in a checkpoint."""
 
 import base64
 import dataclasses
@@ -13,7 +13,7 @@ from vcgrowth._work.checkpoint import Journal
 
 
 @dataclasses.dataclass
-class Climb:
+class Frontier:
     """Any flats with the right total weight in each orbit will do, so a resumed run may use other
     generators or representatives than the run before it."""
 
@@ -28,7 +28,7 @@ class Climb:
     def rank(self) -> int:
         return len(self.totals) - 1
 
-    def rise(self, weights: Weights) -> None:
+    def advance(self, weights: Weights) -> None:
         self.flats, self.covers = self.covers.rows(), Flats(weights.layout)
         self.totals.append(weights.total(self.flats))
         self.counts.append(len(self.flats))
@@ -45,15 +45,15 @@ class Climb:
             journal.save()
 
 
-def start_climb(weights: Weights, journal: Journal | None, stage: str) -> Climb:
+def start_frontier(weights: Weights, journal: Journal | None, stage: str) -> Frontier:
     """The saved state, or else the empty flat with weight 1."""
     covers, empty = Flats(weights.layout), weights.empty_flat()
     saved = journal.finished(stage, [None]) if journal else {}
     if not saved:
-        return Climb(empty, covers, [weights.total(empty)], [1])
+        return Frontier(empty, covers, [weights.total(empty)], [1])
     flats, found, totals, counts = saved[0]
     covers.add(_unpacked(found, weights))
-    return Climb(_unpacked(flats, weights), covers, totals[:], counts[:])
+    return Frontier(_unpacked(flats, weights), covers, totals[:], counts[:])
 
 
 def _packed(rows: Array) -> str:

@@ -4,15 +4,15 @@
  * weigh a_1, a_2, … gets the share Σ a_i / (f + a_i) − 1 + f / (f + Σ a_i). So a point of weight a
  * adds a / (f + a) + f / (f + s + a) − f / (f + s) to a line on which the earlier points weigh s,
  * and each pair of points is visited once. */
-#ifndef VCG_SYMMETRY_CLOSING_H
-#define VCG_SYMMETRY_CLOSING_H
+#ifndef VCG_SYMMETRY_LINE_SUM_H
+#define VCG_SYMMETRY_LINE_SUM_H
 
 #include "linear/symmetry/contraction.h"
 #include "base/control.h"
 #include "linear/symmetry/flats.h"
 
 /* Adds that weight to `total`, modulo each of the layout's primes. */
-vcg_status vcg_close_flats(const vcg_vectors *vectors, const vcg_layout *layout,
-                           const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop);
+vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
+                         const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop);
 
 #endif

@@ -1,4 +1,4 @@
-#include "linear/symmetry/closing.h"
+#include "linear/symmetry/line_sum.h"
 
 #include <stdlib.h>
 
@@ -57,8 +57,8 @@ static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weig
     for (size_t h = 0; h <= most; h++) w->numerators[h] = 0;
 }
 
-vcg_status vcg_close_flats(const vcg_vectors *vectors, const vcg_layout *layout,
-                           const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop) {
+vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
+                         const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop) {
     workspace w = {
         .tally = calloc(vectors->count + 1, sizeof(uint32_t)),
         .numerators = calloc(vectors->count + 1, sizeof(int64_t)),
