@@ -1,4 +1,5 @@
-/* Exact signed integers of a fixed width, for fraction-free (Bareiss) pivoting.
+/* Exact signed integers of a fixed width, for Bareiss's fraction-free pivot (a·d − b·c) / previous.
+ * One entry takes O(width²) products of limbs.
  *
  * A number is `width` limbs in two's complement, the least significant first, and a row is numbers
  * back to back. Every entry of a fraction-free tableau is a minor of the input, so Hadamard's bound

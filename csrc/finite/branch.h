@@ -1,4 +1,5 @@
-/* Branch and bound for a shattered set of a given size, on 64 candidate items at a time.
+/* Branch and bound for a shattered set of a given size, on 64 candidate items at a time. Among n
+ * items, a set of size T takes O(n^T) nodes at worst.
  *
  * The k items chosen so far split the rules into 2^k cells. If they and one more item are part of
  * a shattered set of size T, that item is 1 in at least 2^(T-k-1) rules of every cell, and 0 in as

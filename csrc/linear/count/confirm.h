@@ -1,4 +1,5 @@
-/* Confirm that two vectors are parallel once some pivots are projected out.
+/* A multimodular zero test: confirm that two vectors are parallel once some pivots are projected
+ * out. Projecting a row along one pivot takes O(rank) steps for each check prime.
  *
  * That holds when the two and the pivots are linearly dependent, so when all their largest minors
  * are zero. A minor that is zero modulo primes whose product exceeds it is zero. A pivot that

@@ -1,4 +1,5 @@
-/* Half the number of chambers, by deletion and restriction, in about one step for each.
+/* Zaslavsky's deletion and restriction: half the number of chambers, in about one step for each,
+ * and O(size·rank²) memory.
  *
  * half(v_0 … v_n-1) is the sum, over the v_i parallel to no earlier vector, of half(the earlier
  * ones projected along v_i), where no vectors count 1. In rank 2 that is the number of directions.

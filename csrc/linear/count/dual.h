@@ -1,4 +1,5 @@
-/* The count by way of the dual vectors, whose rank is small when the points are few.
+/* Deletion and contraction on the Gale dual, whose rank is small when the points are few. It costs
+ * about ten times what count.h does in that rank.
  *
  * The chambers of a configuration are ±G of its dual, with G the sum of (−1)^rank over all
  * subsets. If the parallel classes have sizes s_i, then G = 1 − Σ (2^s_i − 1)·G(the classes

@@ -1,4 +1,5 @@
-/* A change of coordinates modulo a prime that makes the later coordinates generic. */
+/* A random triangular change of basis modulo a prime, which makes the last coordinates generic.
+ * Each of those takes O(size·rank) steps. */
 #ifndef VCG_COUNT_GENERIC_BASIS_H
 #define VCG_COUNT_GENERIC_BASIS_H
 

@@ -1,4 +1,5 @@
-/* The path for numbers of any size: the recursion modulo one prime, in lanes.
+/* Deletion and restriction for numbers of any size: modulo one prime, in lanes. Beyond the steps of
+ * count.h, it pays only for confirming coincidences.
  *
  * Vectors that differ in direction modulo the prime differ in fact. Those that agree are merged
  * only once the check primes confirm it. A generic basis makes the last coordinate of every

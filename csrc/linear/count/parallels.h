@@ -1,4 +1,5 @@
-/* Find which vectors of a node are parallel, one at a time, modulo a prime below 2^62. */
+/* The parallel classes of a node's vectors, by hashing modulo a prime below 2^62. It takes O(size)
+ * expected steps, and a confirmation for each repeat. */
 #ifndef VCG_COUNT_PARALLELS_H
 #define VCG_COUNT_PARALLELS_H
 

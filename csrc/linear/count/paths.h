@@ -1,4 +1,5 @@
-/* Unbiased estimates of the number of chambers, each from one random path down the recursion.
+/* Knuth's estimator: unbiased estimates of the number of chambers, each from one random path down
+ * the tree of deletion and restriction.
  *
  * A child is chosen in proportion to a guess from its size and rank, and the estimate is the
  * product of the inverse probabilities. A path costs up to size·rank²/2 steps. */

@@ -1,4 +1,5 @@
-/* The small-integer path: fraction-free elimination in doubles, with one division for a key.
+/* Deletion and restriction for small integers: Bareiss's elimination in doubles, with one division
+ * for each pair of opposite chambers.
  *
  * Each entry is a minor of the input (Bareiss), and is checked to be at most 2^26 in size. A
  * difference of two products is then an integer up to 2^53, hence exact. Its true quotient by the

@@ -1,4 +1,5 @@
-/* Count the directions of a long group without hashing, when their terms are tiny, as on a grid.
+/* Direct addressing: count the directions of a long group without hashing, when their terms are
+ * tiny, as on a grid. It takes one look-up each, in a table of about 2·D² bytes.
  *
  * The direction (a, b) has the key t = ±a / (|a| + |b|) in [−1, 1], signed as a·b; the two ends are
  * one direction. If |a| + |b| ≤ D, different keys are at least 1/D² apart. Times D² + 1 they are

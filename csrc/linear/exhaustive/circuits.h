@@ -1,4 +1,5 @@
-/* The signed circuits of a few vectors, from the signs of their maximal minors.
+/* The signed circuits of a few vectors, from their chirotope: the signs of the C(size, rank)
+ * maximal minors. Each set of rank + 1 rows then takes O(rank) steps.
  *
  * Subsets of rows are numbered in colexicographic order: s₁ < s₂ < … has the number Σ C(s_i, i).
  * By Cramer's rule, rank + 1 rows are cancelled by their minors with alternating signs. Unless

@@ -1,4 +1,5 @@
-/* The cheapest rows to drop so that the others can all have a positive product with some weights.
+/* Branch and bound for the maximum feasible subsystem: the cheapest rows to drop so that the others
+ * can all have a positive product. Dropping k takes up to about (rank + 1)^k nodes.
  *
  * An obstruction is a set of rows with a positive dependence, so one of them must go. The search
  * branches on which one goes first, and bounds by obstructions that share no cost. */

@@ -1,4 +1,5 @@
-/* Proofs in floating point about rows whose entries are at most 1 and off by at most 2^-52. */
+/* Floating-point filters: proofs about rows whose entries are at most 1 and off by at most 2^-52. A
+ * separator takes one product a row, and an obstruction O(rank³) steps. */
 #ifndef VCG_FIT_CERTIFY_H
 #define VCG_FIT_CERTIFY_H
 

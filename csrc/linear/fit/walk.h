@@ -1,4 +1,5 @@
-/* A local search for weights that give rows of the greatest total cost a positive product.
+/* A local search for weights that give rows of the greatest total cost a positive product. A move
+ * takes about one pass over the matrix.
  *
  * It walks over the vertices of the hyperplanes row·w = level. Levels are positive, so scaling
  * makes any open system row·w > 0 meet them, and random, so no ties arise. A move leaves one

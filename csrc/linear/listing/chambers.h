@@ -1,4 +1,5 @@
-/* The chambers of each basis as rows of bits, each followed by its complement. */
+/* The chambers of each no-broken-circuit basis as rows of bits, each followed by its complement. A
+ * row costs a few bit flips and a copy. */
 #ifndef VCG_LISTING_CHAMBERS_H
 #define VCG_LISTING_CHAMBERS_H
 

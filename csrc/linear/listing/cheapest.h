@@ -1,4 +1,4 @@
-/* The chamber of least cost, without storing any other. */
+/* The chamber of least cost, without storing any other. Most sweeps take an addition a column. */
 #ifndef VCG_LISTING_CHEAPEST_H
 #define VCG_LISTING_CHEAPEST_H
 

@@ -1,4 +1,4 @@
-/* The last pivot of the walk, for all columns at once.
+/* A rotational sweep: the last pivot of the walk for all columns at once, at the cost of a sort.
  *
  * Two rows are left: row 0, `top`, and one more, `bottom`. After a pivot on column b, the entry of
  * e in row 0 would be top[e] − t·bottom[e] at t = top[b] / bottom[b]. So as t rises, each column

@@ -1,4 +1,5 @@
-/* A stack of Gauss–Jordan tableaus, one per pivot, in doubles whose signs are exact.
+/* A stack of Gauss–Jordan tableaus, one per pivot, in doubles whose signs are exact. A pivot takes
+ * O(n·r) steps for n vectors of rank r, and the stack O(n·r²) memory.
  *
  * A level holds the fraction-free integers themselves while they are small. Otherwise it holds
  * values with error bounds, and a sign in doubt is settled in wide integers, which are computed

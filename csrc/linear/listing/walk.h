@@ -1,4 +1,5 @@
-/* The bases with no broken circuit, by pivots on columns of falling index.
+/* Whitney's no-broken-circuit bases, depth first, by pivots on columns of falling index. For n
+ * vectors of rank r there are up to C(n − 1, r − 2) sweeps.
  *
  * Column 0 is in each of them. Every other column of such a basis is the least in the span of
  * itself and the larger ones. docs/algorithms/linear/listing.md derives their chambers. */

@@ -1,4 +1,5 @@
-/* Counts chambers by extending feasible labellings one row at a time, with an LP at each node.
+/* Incremental enumeration: count chambers by extending feasible labellings one row at a time, with
+ * an LP for each feasible labelling of each prefix.
  *
  * A separator of the labelling so far already gives the next row one label. The LP asks for a ray
  * of the closed chamber that gives it the other. If there is one, that ray plus a tiny multiple of

@@ -1,4 +1,4 @@
-/* An exact, warm-started simplex method that asks whether one more row cuts a chamber.
+/* An exact, warm-started simplex method with Bland's rule: does one more row cut a chamber?
  *
  * The basis is `rank` signed rows, and its inverse is kept free of fractions: ray j has the product
  * `determinant` > 0 with basis row j, and 0 with the others. All of these numbers are minors of the

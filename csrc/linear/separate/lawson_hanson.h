@@ -1,9 +1,9 @@
-/* The point of a convex hull that is nearest to the origin, in floating point.
+/* Lawson and Hanson's non-negative least squares, in floating point, for the point of a convex hull
+ * that is nearest to the origin.
  *
  * If it is not the origin, it is a direction in which all the rows lie; if it is, its few rows
- * have a positive dependence. Both are only proposals. The method is Lawson and Hanson's for
- * non-negative least squares, on columns (row, 1) and the target (0, 1). Adding a row costs
- * about (count + 4·support)·width steps. */
+ * have a positive dependence. Both are only proposals. The columns are (row, 1), and the target is
+ * (0, 1). Adding a row costs about (count + 4·support)·width steps. */
 #ifndef VCG_LAWSON_HANSON_H
 #define VCG_LAWSON_HANSON_H
 

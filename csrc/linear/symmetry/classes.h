@@ -1,4 +1,5 @@
-/* Sort vectors modulo a prime into classes of parallel ones, with one inversion in all. */
+/* Parallel classes of vectors modulo a prime, by batch inversion and hashing: one inversion in all,
+ * and O(1) expected steps an entry. */
 #ifndef VCG_SYMMETRY_CLASSES_H
 #define VCG_SYMMETRY_CLASSES_H
 

@@ -1,4 +1,5 @@
-/* Project the vectors along a flat. Each class of parallel images makes one flat that covers it.
+/* Matroid contraction: project the vectors along a flat, in O(n·r²) steps a prime. Each class of
+ * parallel images makes one flat that covers it.
  *
  * The product of the primes exceeds every maximal minor, so vectors that are dependent modulo all
  * of them are dependent. Where the primes disagree, nothing is decided. */

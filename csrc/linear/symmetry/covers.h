@@ -1,4 +1,5 @@
-/* Push weight up one rank: F gives each flat G that covers it the share (|G| − |F|) / |G|. */
+/* Weisner's identity for the Möbius function: a flat F gives each flat G that covers it the share
+ * (|G| − |F|) / |G| of |μ(F)|. That takes one contraction, and one image for each cover. */
 #ifndef VCG_SYMMETRY_COVERS_H
 #define VCG_SYMMETRY_COVERS_H
 

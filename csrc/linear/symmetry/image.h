@@ -1,4 +1,5 @@
-/* Move a flat to a standard place in its orbit, by one descent of a stabiliser chain.
+/* A nearly canonical image of a flat F in its orbit, by one descent of a stabiliser chain, in
+ * O(|F|²) steps a level.
  *
  * Each level picks one point of its orbit by how it lies to the flat, and moves it to the base
  * point. The result is always an image under the group. It is the same for equivalent flats unless

@@ -1,4 +1,5 @@
-/* The weight that flats of corank 3 send two ranks up, found without storing those ranks.
+/* Weisner's identity applied twice: the weight that flats of corank 3 send two ranks up, as a sum
+ * over lines. It takes O(n²) steps a flat, and stores neither rank.
  *
  * Along a flat of f vectors, the flats two ranks up are the lines of a plane. A line whose points
  * weigh a_1, a_2, … gets the share Σ a_i / (f + a_i) − 1 + f / (f + Σ a_i). So a point of weight a

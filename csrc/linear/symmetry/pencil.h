@@ -1,4 +1,4 @@
-/* The lines from one point of a projective plane to the points before it.
+/* A pencil: the lines from one point of a projective plane to those before it, at O(1) each.
  *
  * The points are the classes of a contraction of rank 3, and a point weighs as much as its class.
  * One small prime names a line by the logarithm of its slope, which indexes a table. Other primes

@@ -1,6 +1,7 @@
 /* Branch and bound over the boxes between an inner and an outer one. Ones outside the outer box and
  * zeros inside the inner box are sure errors. Some best box has a one on each face, so only such
- * faces are kept. A branch decides whether one face cuts away the zero that is dearest to cut. */
+ * faces are kept. A branch decides whether one face cuts away the zero that is dearest to cut. At
+ * worst it visits all O(n^(2m)) boxes. */
 #include <stdlib.h>
 
 #include "orders/box_fit/fit.h"

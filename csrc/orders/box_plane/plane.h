@@ -1,4 +1,5 @@
-/* The nonempty sets that boxes cut out in the plane, in O(n·g·log n) for g values of column 0. */
+/* A plane sweep with a Fenwick tree: the nonempty sets that boxes cut out in the plane, in
+ * O(n·g·log n) for g values of column 0. */
 #ifndef VCG_BOX_PLANE_H
 #define VCG_BOX_PLANE_H
 

@@ -1,5 +1,5 @@
-/* The nonempty sets of points that boxes cut out. tree.h describes the tree that they are leaves
- * of. */
+/* The nonempty sets of points that boxes cut out, by backtracking over the tree of tree.h. For n
+ * points in m columns, a count visits up to about C(n, 2m − 2) nodes. */
 #ifndef VCG_BOXES_H
 #define VCG_BOXES_H
 

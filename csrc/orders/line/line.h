@@ -1,5 +1,6 @@
-/* Labellings of distinct values on a line that change label at most `changes` times. Unless the
- * start is free, the label to the left of all values is 0. */
+/* Labellings of n distinct values on a line that change label at most `changes` times. Unless the
+ * start is free, the label to the left of all values is 0, and there are Σ C(n, i) over
+ * i ≤ changes. */
 #ifndef VCG_LINE_H
 #define VCG_LINE_H
 

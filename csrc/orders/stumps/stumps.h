@@ -1,4 +1,5 @@
-/* Which cuts split the points in a way that no earlier column does. */
+/* Which cuts split the points in a way that no earlier column does, by incremental set hashing: one
+ * look-up for each of the n·m cuts, and a proof for each match. */
 #ifndef VCG_STUMPS_H
 #define VCG_STUMPS_H
 

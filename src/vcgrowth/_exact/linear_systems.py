@@ -1,4 +1,8 @@
-"""Exact solutions of square integer systems, in pieces short enough for Ctrl-C."""
+"""Exact solutions of square integer systems: by FLINT if brief, else by Dixon's p-adic method.
+
+For order r and minors of w words, that takes O(r³ + r·w·(r + w)) steps, in pieces short enough for
+Ctrl-C.
+"""
 
 import math
 from collections.abc import Callable, Iterator

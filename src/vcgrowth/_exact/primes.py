@@ -1,4 +1,4 @@
-"""Primes for modular arithmetic, and the bound that says how many make a proof."""
+"""Primes for modular arithmetic, and Hadamard's bound, which says how many make a proof."""
 
 import functools
 import math

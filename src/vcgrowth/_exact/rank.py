@@ -1,7 +1,8 @@
-"""Exact rank and bases, in pieces short enough for Ctrl-C.
+"""Exact rank and bases by elimination modulo a prime, in pieces short enough for Ctrl-C.
 
 Independence modulo a prime is a proof. That there is no more is proved by writing every other
-column as an exact combination of the independent ones.
+column as an exact combination of the independent ones. The elimination takes height·width·rank
+steps.
 """
 
 import itertools

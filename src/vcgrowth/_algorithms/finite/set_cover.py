@@ -1,4 +1,7 @@
-"""A few items on which every rule makes an error: a small solution of a set cover problem."""
+"""Greedy set cover: a few items on which every rule makes an error.
+
+Each of at most 32 rounds takes time linear in the ones of the matrix.
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""Build the matrix of a finite system, and tell its rules apart."""
+"""The incidence matrix of a set system, and its distinct rules by partition refinement.
+
+Time and memory are linear in the ones of the matrix, once that is read.
+"""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias

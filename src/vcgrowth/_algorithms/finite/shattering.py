@@ -1,4 +1,8 @@
-"""The VC dimension of a finite system: look for ever larger shattered sets until there is none."""
+"""The VC dimension of a set system by branch and bound, for ever larger shattered sets.
+
+It follows Coudert, Csikós, Ducoffe and Viennot. A dense random matrix of N rules on n items takes
+about n^(log₂ N) nodes.
+"""
 
 import math
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Two counts of chambers that share no idea with deletion and restriction, for cross-checks."""
+"""Gordan's theorem on all 2^n labellings: one is feasible unless a signed circuit forbids it.
+
+In rank r it takes C(n, r) minors, and then sieves by up to C(n, r + 1) circuits, which it stores.
+It shares no idea with deletion and restriction, so it serves as a cross-check.
+"""
 
 import math
 from functools import partial

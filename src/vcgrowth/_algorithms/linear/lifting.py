@@ -1,4 +1,7 @@
-"""Points as integer vectors, as small as a shift and a scale of each column can make them."""
+"""Lift points to homogeneous integer coordinates: x becomes a multiple of (1, x).
+
+A shift and a scale of each column keep the integers small. It takes a few operations a cell.
+"""
 
 import math
 from collections.abc import Sequence

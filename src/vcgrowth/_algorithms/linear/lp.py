@@ -1,4 +1,8 @@
-"""Two counts of chambers that share no idea with deletion and restriction, for cross-checks."""
+"""Incremental enumeration of chambers, with one exact linear program a node.
+
+For n vectors of rank r there are up to Σ C(n − 1, i) over i ≤ r nodes. It shares no idea with
+deletion and restriction, so it serves as a cross-check.
+"""
 
 import itertools
 from functools import partial

@@ -1,4 +1,7 @@
-"""Make a set of vectors smaller without changing its number of chambers."""
+"""The simplification of a matroid and its connected components, whose counts of chambers multiply.
+
+For n vectors of rank r they take a few eliminations, of O(n·r²) operations each.
+"""
 
 import itertools
 from collections.abc import Callable

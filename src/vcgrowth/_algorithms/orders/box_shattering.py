@@ -1,4 +1,4 @@
-"""A largest set that boxes shatter.
+"""A largest set that boxes shatter, by backtracking: O(n^(2m)) nodes at worst in m columns.
 
 Boxes shatter a set exactly when each point lies outside the bounding box of the others, that is,
 when each is the set's only extreme in one of the 2m directions. So the search gives directions to

@@ -1,4 +1,8 @@
-"""The stump and the box with the fewest errors."""
+"""Empirical risk minimisation: the stump and the box with the fewest errors.
+
+Stumps take prefix sums over m sorted columns, in O(m·n·log n). Boxes take a local search, and then
+branch and bound over the O(n^(2m)) boxes.
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Two ways to count on a line that use no formula, for cross-checks."""
+"""Incremental and exhaustive enumeration on a line: cross-checks that use no formula.
+
+They take O(1) for each feasible labelling of each prefix, and for each of the 2^n labellings.
+"""
 
 from functools import partial
 

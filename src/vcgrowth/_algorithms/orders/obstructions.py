@@ -1,4 +1,7 @@
-"""Small sets of rows whose labels no stump, or no box, can produce."""
+"""Greedy set cover: small sets of rows whose labels no stump, or no box, can produce.
+
+Each round covers at least one of the 2m directions, and all rounds take O(n·m + m²).
+"""
 
 from collections.abc import Callable
 

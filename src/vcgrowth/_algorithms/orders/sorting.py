@@ -1,4 +1,7 @@
-"""Points reduced to their order in each column, which is all that stumps and boxes see."""
+"""Rank space: points reduced to their order in each column, all that stumps and boxes see.
+
+It takes O(m·n·log n) comparisons for n points in m columns.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Deletion and restriction: in exact doubles while the numbers stay small, else modulo primes."""
+"""Zaslavsky's deletion and restriction: Δ(A) = Δ(A without H) + Δ(A restricted to H).
+
+It runs in exact doubles while the numbers stay small, else modulo primes. For n vectors of rank r
+it takes about Δ/2 steps, and O(n·r²) memory per worker.
+"""
 
 from collections.abc import Sequence
 

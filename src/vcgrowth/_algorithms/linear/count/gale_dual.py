@@ -1,4 +1,8 @@
-"""Count through the linear dependences among the vectors, when there are few of them."""
+"""Count through the Gale dual, the linear dependences among the vectors, when they are few.
+
+Δ is the Tutte polynomial at (2, 0), which is the dual's at (0, 2). For n vectors of rank r that
+costs about ten times deletion and restriction in rank n − r.
+"""
 
 from collections.abc import Sequence
 

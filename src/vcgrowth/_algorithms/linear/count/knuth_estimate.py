@@ -1,4 +1,8 @@
-"""Unbiased estimates of the number of chambers, from random paths down the recursion."""
+"""Knuth's estimator of a tree's size, on the tree of deletion and restriction.
+
+The product of the inverse probabilities along a random path is an unbiased estimate of the number
+of chambers. A path takes O(n·r²) steps for n vectors of rank r.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Residues for the modular kernels, and the retry with another prime after an accident."""
+"""Residues for the modular kernels, and the retry after an unlucky prime."""
 
 import itertools
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Count the chambers of many small subsets in one kernel call."""
+"""Deletion and restriction on many small subsets, in one kernel call.
+
+A subset costs about half as many steps as it has chambers, with no planning.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""Branch and bound on obstructions, with exact arithmetic where floating point proves nothing."""
+"""The maximum feasible subsystem, by branch and bound on obstructions.
+
+In rank r, k errors take at most about (r + 1)^k nodes. Exact arithmetic steps in where floating
+point proves nothing.
+"""
 
 import numpy as np
 

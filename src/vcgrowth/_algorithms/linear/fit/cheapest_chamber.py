@@ -1,4 +1,7 @@
-"""The chamber whose negative signs cost least, found in one pass that stores no chambers."""
+"""The chamber whose negative signs cost least, in one pass over the no-broken-circuit bases.
+
+It takes the steps of that walk and about Δ/2 more, and stores no chambers.
+"""
 
 from functools import partial
 

@@ -1,7 +1,8 @@
-"""Weights that give as few vectors as possible the wrong sign.
+"""The maximum feasible subsystem: weights that give as few vectors as possible the wrong sign.
 
 A local search finds good ones. Branching on obstructions proves or improves them where errors are
-few, and a pass over all chambers does where those are few.
+few, and a pass over all chambers does where those are few. For k errors among n vectors of rank r,
+that is about (r + 1)^k nodes or O(n^(r−1)) chambers.
 """
 
 import dataclasses

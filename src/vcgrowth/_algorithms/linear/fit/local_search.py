@@ -1,4 +1,7 @@
-"""A quick guess, in floating point, at the halfspace whose errors cost least."""
+"""Local search in floating point for a feasible subsystem of great total cost.
+
+Gradient descent on a sigmoid loss, then a walk over vertices, at O(n·r) a move.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""Every chamber once, as packed rows of signs."""
+"""Every chamber once, as packed rows of signs, from the no-broken-circuit bases.
+
+Beyond the walk over those bases, a row costs a few bit flips and a copy. Memory does not grow with
+the number of chambers.
+"""
 
 import dataclasses
 from collections import deque

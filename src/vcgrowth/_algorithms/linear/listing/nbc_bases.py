@@ -1,4 +1,8 @@
-"""The walk over bases in csrc/linear/listing: its first tableau, its cost and its tasks."""
+"""The walk over Whitney's no-broken-circuit bases: its first tableau, its cost and its tasks.
+
+For n vectors of rank r, csrc/linear/listing makes up to Σ C(n − 1, i) over i ≤ r − 2 pivots of
+O(n·r) steps, in O(n·r²) memory per worker.
+"""
 
 import itertools
 

@@ -1,4 +1,7 @@
-"""Linear dependences: signs that no w gives, and the check of such a claim."""
+"""Signed circuits: minimal linear dependences, whose signs no w gives, and their check.
+
+In rank r one is found among the first r + 1 vectors, in O(r³) operations.
+"""
 
 import itertools
 import math

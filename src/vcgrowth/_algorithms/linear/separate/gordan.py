@@ -1,7 +1,7 @@
-"""Weights that give vectors their signs, or a positive dependence that shows there are none.
+"""Gordan's theorem: either some w has a·w > 0 for all signed rows a, or they cancel positively.
 
-By Gordan's theorem exactly one of the two exists. Floating point proposes one, and where the
-proposal fails its check, an exact simplex method goes on from there.
+Floating point proposes one of the two, in about n·r² steps. Where the proposal fails its check, an
+exact dual simplex method goes on from there, at three r × r systems a pivot.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""The inequalities row·w > 0: tested in floating point where that is a proof, else exactly."""
+"""A floating-point filter for the inequalities row·w > 0, with exact arithmetic where it defers.
+
+A test is one matrix–vector product, and the image takes a double for each entry.
+"""
 
 import math
 

@@ -1,4 +1,7 @@
-"""Guesses in floating point at a separator, or at the rows of a positive dependence."""
+"""Lawson and Hanson's non-negative least squares, for the point of a convex hull nearest to 0.
+
+In about n·r² floating-point steps it proposes a separator, or the rows of a positive dependence.
+"""
 
 import math
 

@@ -1,4 +1,7 @@
-"""Look for symmetry as long as that can pay, and plan the count over orbits."""
+"""Find the linear symmetry group as long as that can pay, and plan the count over orbits.
+
+A screen by leverages, in O(n·r²) steps, ends the search on most sets without symmetry.
+"""
 
 import functools
 import math

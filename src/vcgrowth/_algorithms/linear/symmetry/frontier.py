@@ -1,4 +1,7 @@
-"""The state of the frontier through the ranks, and its place in a checkpoint."""
+"""The frontier of the breadth-first pass over the flats, and its place in a checkpoint.
+
+It holds the flats of two ranks, at a bit for each vector and a word for each prime.
+"""
 
 import base64
 import dataclasses

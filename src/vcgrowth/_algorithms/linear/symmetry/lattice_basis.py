@@ -1,4 +1,7 @@
-"""The vectors in a basis of the lattice that they generate, which undoes any linear disguise."""
+"""The vectors in a basis of the integer lattice that they generate, by Hermite normal forms.
+
+That undoes any linear change of coordinates. A round takes O(n·r²) operations on integers.
+"""
 
 import math
 

@@ -1,7 +1,8 @@
-"""Count chambers as 2·(W_{r−1} + W_{r−3} + …), where W_k sums |μ| over the flats of rank k.
+"""Zaslavsky's theorem over orbits of flats: Δ = 2·(W_{r−1} + W_{r−3} + …), by Whitney numbers.
 
-Weight climbs one rank at a time on one flat of each orbit, up to rank r − 3. Each flat of that rank
-then gives its part of W_{r−1} directly. docs/algorithms/linear/symmetry.md has the derivation.
+W_k sums |μ| over the flats of rank k. Weisner's identity carries |μ| up to rank r − 3, on one flat
+of each orbit. Each flat there gives its part of W_{r−1} in O(n²) steps. Two ranks are in memory at
+a time. docs/algorithms/linear/symmetry.md has the derivation.
 """
 
 import time

@@ -1,7 +1,8 @@
-"""Search for symmetries by fixing points one at a time and colouring the rest by their products.
+"""Partition backtrack: fix points one at a time, and colour the rest by their products with them.
 
 A symmetry is known by the images of a few base points. Working from the last of them to the first
-gives generators for each stabiliser in turn. A search that is cut short leaves a subgroup.
+gives generators for each stabiliser in turn. A search that is cut short leaves a subgroup. A node
+takes O(n·r) steps.
 """
 
 from collections.abc import Callable

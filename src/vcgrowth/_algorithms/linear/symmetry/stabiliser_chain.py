@@ -1,4 +1,7 @@
-"""A stabiliser chain as the tables that the kernel reads."""
+"""The transversals of a stabiliser chain, as the tables that the kernel reads.
+
+Time and memory are n entries for each point of each basic orbit.
+"""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Rational weights as residues, modulo enough primes to recover the count."""
+"""Rational weights as residues, from which the Chinese remainder theorem recovers the count.
+
+A weight takes one word for each prime.
+"""
 
 import math
 from collections.abc import Sequence
