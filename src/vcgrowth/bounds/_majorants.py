@@ -11,6 +11,10 @@ from vcgrowth._families.protocol.growth import GrowthFunction
 def sauer(capacity: int) -> GrowthFunction:
     """Sauer's bound Σ_{i≤d} C(l, i) on the growth function of any family of VC dimension d.
 
+    References
+    ----------
+    .. [1] Sauer, "On the density of families of sets", J. Combin. Theory A 13 (1972), 145–147.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -24,6 +28,10 @@ def sauer(capacity: int) -> GrowthFunction:
 
 def sauer_majorant(capacity: int) -> GrowthFunction:
     """1.5·l^d / d!, rounded up, for l > d + 1. Below that it is no bound, and Sauer's stands in.
+
+    References
+    ----------
+    .. [1] Sauer, "On the density of families of sets", J. Combin. Theory A 13 (1972), 145–147.
 
     Examples
     --------
@@ -44,6 +52,11 @@ def _majorant(size: int, capacity: int) -> int:
 
 def cover(dim: int, *, through_origin: bool = False) -> GrowthFunction:
     """Cover's formula: the dichotomies that hyperplanes give points in general position in R^dim.
+
+    References
+    ----------
+    .. [1] Cover, "Geometrical and statistical properties of systems of linear inequalities with
+       applications in pattern recognition", IEEE Trans. Electronic Computers EC-14 (1965), 326–334.
 
     Examples
     --------

@@ -31,6 +31,11 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
         The rule's training errors k, and the number l of independent examples.
     eta : float
 
+    References
+    ----------
+    .. [1] Bartlett and Mendelson, "Rademacher and Gaussian complexities: risk bounds and structural
+       results", J. Mach. Learn. Res. 3 (2002), 463–482.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -88,6 +93,10 @@ def risk_from_entropy(
     independent : bool
         Vouch that the curve's sampler, if it had one, draws its points independently and from
         one distribution. Otherwise a sampler gives a plug-in estimate.
+
+    References
+    ----------
+    .. [1] Vapnik, "Statistical Learning Theory", Wiley, 1998.
 
     Examples
     --------

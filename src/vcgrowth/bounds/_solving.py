@@ -29,6 +29,13 @@ def probability(
         `sides` for "hoeffding" and "bernstein"; `variance` and `scale` for "bernstein";
         `error_rate`, which they need, for "relative" and "hypergeometric"; `ghost` for the last.
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+    .. [2] Hoeffding, "Probability inequalities for sums of bounded random variables", J. Amer.
+       Statist. Assoc. 58 (1963), 13–30.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -47,6 +54,11 @@ def epsilon(method: str, *, size: int, eta: float, growth: Any = None, **options
     """How far, with probability 1 − η, any rule's risk can be from its error rate.
 
     The arguments are those of `probability`. A vacuous ε is returned as it is, even above 1.
+
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
 
     Examples
     --------
@@ -74,6 +86,11 @@ def sample_size(
     TooLargeError
         If no size up to 10^30 is enough.
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -99,6 +116,11 @@ def risk(
 
     The other arguments are those of `probability`, without `error_rate`. It is at most 1.
 
+    References
+    ----------
+    .. [1] Leboeuf, LeBlanc and Marchand, "Improving generalization bounds for VC classes using the
+       hypergeometric tail inversion", arXiv:2111.00062.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -119,6 +141,10 @@ def excess_risk(method: str, *, size: int, eta: float, growth: Any = None, **opt
     """2ε: with probability 1 − η, the rule with the fewest errors is this near the best risk.
 
     The arguments are those of `probability`. The method must be two-sided.
+
+    References
+    ----------
+    .. [1] Vapnik, "Statistical Learning Theory", Wiley, 1998.
 
     Examples
     --------
