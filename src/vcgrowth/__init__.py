@@ -2,21 +2,16 @@
 
 from vcgrowth import _moved, bounds  # noqa: F401
 from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.naming import publish as _publish
 from vcgrowth._base.results import LowerBound
 from vcgrowth._comparison.function import compare
 from vcgrowth._comparison.result import Comparison
-from vcgrowth._families.balls import Balls
-from vcgrowth._families.boxes import Boxes
-from vcgrowth._families.estimator import Estimator
-from vcgrowth._families.finite import Finite
-from vcgrowth._families.hyperplanes import Hyperplanes
-from vcgrowth._families.intervals import Intervals
-from vcgrowth._families.polynomials import Polynomials
+from vcgrowth._contract.check_family import check_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Rule
-from vcgrowth._families.stumps import Stumps
-from vcgrowth._families.thresholds import Thresholds
+from vcgrowth._families.registry import *  # noqa: F403
+from vcgrowth._families.registry import _FAMILIES
 from vcgrowth._measures.best_fit import BestFit, best_fit
 from vcgrowth._measures.count import count
 from vcgrowth._measures.dichotomies import dichotomies, iter_dichotomies
@@ -35,33 +30,25 @@ from vcgrowth._version import __version__ as __version__
 from vcgrowth._work.checkpoint import CheckpointError
 
 __all__ = [
-    "Balls",
     "BestFit",
-    "Boxes",
     "CheckpointError",
     "Comparison",
     "CountEstimate",
     "EffectiveDimension",
     "EntropyCurve",
-    "Estimator",
     "Family",
-    "Finite",
     "FitShare",
     "GrowthCurve",
     "GrowthFunction",
-    "Hyperplanes",
-    "Intervals",
     "LowerBound",
-    "Polynomials",
     "Rule",
     "Separation",
     "Shattering",
-    "Stumps",
-    "Thresholds",
     "TooLargeError",
     "VCDimension",
     "best_fit",
     "bounds",
+    "check_family",
     "compare",
     "count",
     "dichotomies",
@@ -75,3 +62,6 @@ __all__ = [
     "shatters",
     "vc_dimension",
 ]
+__all__ += list(_FAMILIES)
+
+_publish(globals())

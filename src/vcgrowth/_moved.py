@@ -10,10 +10,13 @@ from vcgrowth._algorithms.orders.growth_bounds import box_growth, stump_growth
 from vcgrowth._base.combinatorics import cover_count, subsets_up_to
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.results import LowerBound
-from vcgrowth._families.order_rules import BoxRule, IntervalsRule, StumpRule, ThresholdRule
+from vcgrowth._families.boxes import BoxRule
+from vcgrowth._families.intervals import IntervalsRule
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.stumps import StumpRule
+from vcgrowth._families.thresholds import ThresholdRule
 from vcgrowth._measures.best_fit import BestFit
 from vcgrowth._measures.effective_vc_dimension import EffectiveDimension
 from vcgrowth._measures.entropy.result import EntropyCurve

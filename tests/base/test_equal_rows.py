@@ -25,7 +25,7 @@ def test_twins_are_found_exactly_if_there_are_any(dtype, colliding, monkeypatch)
                 for i, j in itertools.combinations(range(6), 2)
                 if (values[i] == values[j]).all() and (labels is None or labels[i] != labels[j])
             ]
-            twins = repeats.find_twins(Points(values), labels)
+            twins = repeats.equal_pair(Points(values), labels)
             assert twins.tolist() in pairs if pairs else twins is None
 
 

@@ -41,7 +41,9 @@ def test_a_count_of_any_length_is_printed_whole():
 
 
 NAMES = [
-    *(name for name in FAMILIES if name != "polynomials"),
+    *(name for name in FAMILIES if name not in ("polynomials", "any-of", "signed")),
+    "signed(intervals)",
+    "any-of(intervals:k=2,signed(balls))",
     "intervals:k=2",
     "polynomials:degree=3",
     "hyperplanes:through_origin=true",
@@ -73,6 +75,11 @@ def test_every_family_in_every_command(name):
         ("trees", "not one of thresholds"),
         ("polynomials", "needs its degree"),
         ("intervals:n=2", "takes k"),
+        ("signed", "takes one family"),
+        ("signed(boxes,balls)", "takes one family"),
+        ("any-of()", "at least one family"),
+        ("any-of(boxes", "parentheses must match"),
+        ("signed(" * 99 + "boxes" + ")" * 99, "at most 20 deep"),
         ("balls:k=2", "has no parameters"),
         ("intervals:k=two", "whole number"),
         ("intervals:k=-1", "k must be"),

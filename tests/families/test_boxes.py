@@ -57,7 +57,7 @@ def test_known_counts():
 @pytest.mark.parametrize(("size", "most"), list(enumerate([2, 4, 8, 16, 28, 49, 77, 121], 1)))
 def test_the_most_over_all_permutations(size, most):
     subsets = np.array(list(itertools.permutations(range(size)))) + size * np.arange(size)
-    assert max(BOXES._count_subsets(read_points(grid(size, 2)), subsets, Work())) == most
+    assert max(BOXES._trace_on(read_points(grid(size, 2))).count_subsets(subsets, Work())) == most
     assert most <= BOXES.growth(2)(size) <= sum(math.comb(size, i) for i in range(5))
 
 
@@ -86,7 +86,7 @@ def test_a_fit_past_its_budget_or_deadline_is_not_exact():
     X, y = iris(), iris_species() == "versicolor"
     best, cheap = vg.best_fit(BOXES, X, y), vg.best_fit(BOXES, X, y, budget=100)
     assert best.exact and not cheap.exact and best.errors <= cheap.errors <= 50
-    assert not BOXES._best_fit(read_points(X), y, Work(deadline=0))[1]
+    assert not BOXES._trace_on(read_points(X)).best_fit(y, Work(deadline=0))[1]
 
 
 def test_iris_counts_alike_on_threads_an_executor_and_from_a_checkpoint(tmp_path):
@@ -99,7 +99,7 @@ def test_iris_counts_alike_on_threads_an_executor_and_from_a_checkpoint(tmp_path
 
 def test_random_paths_are_unbiased():
     for X in (iris()[::2], middling(5), middling(6)):
-        estimates = np.exp2(BOXES._sample_counts(read_points(X), 4000, 0, Work()))
+        estimates = np.exp2(BOXES._trace_on(read_points(X)).sample_counts(4000, 0, Work()))
         error = estimates.std() / math.sqrt(len(estimates))
         assert abs(estimates.mean() - vg.count(BOXES, X)) <= 4 * error < estimates.mean() / 2
 

@@ -5,10 +5,12 @@ import functools
 import numpy as np
 import pytest
 
-from tests.support.contract.cases import KINDS
-from tests.support.contract.checks import CHECKS, check
+import vcgrowth as vg
+from tests.support.cases import KINDS, check
 from tests.support.differential import main
 from tests.support.samples import seeds
+from vcgrowth._contract.promises import PROMISES
+from vcgrowth._families.registry import _FAMILIES
 
 
 @functools.cache
@@ -19,11 +21,26 @@ def cases(kind):
     return [empty, *drawn]
 
 
-@pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.parametrize("name", PROMISES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_family_keeps_the_contract(kind, name, instructions):
     for seed, case in enumerate(cases(kind)):
         check(case, name, np.random.default_rng(seed))
+
+
+def test_every_exact_family_of_the_registry_has_a_case():
+    covered = {type(cases(kind)[0].family) for kind in KINDS}
+    assert covered >= set(_FAMILIES.values()) - {vg.Estimator}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_method_that_a_family_does_not_declare_is_refused(kind):
+    case = cases(kind)[1]
+    declared = isinstance(case.family, vg.Hyperplanes | vg.Polynomials | vg.Balls)
+    assert ("symmetry" in case.family._abilities.methods) == declared
+    if not declared:
+        with pytest.raises(ValueError, match="'symmetry' does not apply"):
+            case.call(vg.count, method="symmetry")
 
 
 def test_the_differential_test_passes_a_short_run(capsys):
@@ -32,7 +49,7 @@ def test_the_differential_test_passes_a_short_run(capsys):
 
 
 def test_the_differential_test_names_a_failing_seed(monkeypatch, capsys):
-    monkeypatch.setitem(CHECKS, "list", lambda case, rng: 1 / 0)
+    monkeypatch.setitem(PROMISES, "list", lambda case, rng: 1 / 0)
     assert main(["--cases", "2", "--seed", "5", "--workers", "1", "--check", "list"]) == 1
     printed = capsys.readouterr().out
     assert "--cases 1 --seed 6 --check list" in printed and "ZeroDivisionError" in printed

@@ -70,9 +70,11 @@ def test_every_hook_against_sets_of_rows(build):
         assert (fit.errors, fit.exact) == (min((y != row).sum() for row in truth), True)
         assert (matrix[fit.rule.index, X] != y).sum() == fit.errors
         subsets = rng.integers(matrix.shape[1], size=(5, 3))
-        counts = family._count_subsets(read_points(range(matrix.shape[1])), subsets, Work())
+        counts = family._trace_on(read_points(range(matrix.shape[1]))).count_subsets(
+            subsets, Work()
+        )
         assert counts == [len(traces(matrix, items)) for items in subsets]
-        rows = family._largest_shattered(read_points(X), Work())
+        rows = family._trace_on(read_points(X)).largest_shattered(Work())
         assert len(traces(matrix, X[rows])) == 2 ** len(rows) == 2 ** dimension(matrix[:, X])
 
 
@@ -120,7 +122,7 @@ def test_a_huge_sparse_matrix_stays_sparse():
     size = 300_000
     family, X = vg.Finite.from_labels(sparse.identity(size)), np.arange(size)
     assert vg.count(family, X) == size
-    assert len(family._largest_shattered(read_points(X), Work())) == 1
+    assert len(family._trace_on(read_points(X)).largest_shattered(Work())) == 1
     assert len(vg.separate(family, X, X < 5).obstruction) == 2
     assert len(vg.separate(family, X, X < 0).obstruction) == size
 

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
+from tests.support.cases import check
+from tests.support.oracles.families import orthants
 from tests.support.samples import awkward, seeds
+from vcgrowth._contract.case import Case
+from vcgrowth._contract.promises import PROMISES
 from vcgrowth._families.generic import extension_tree
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._points import read_points
-from vcgrowth._points.labels import unpack
 from vcgrowth._work import Work
 
 
@@ -57,49 +59,21 @@ class FailsOnPairs(vg.Family):
 ORTHANTS = [Orthants(), OrthantsWithRules(), ListedOrthants()]
 
 
-def orthant_labellings(X):
-    corners = itertools.product(*zip(*X, strict=True))
-    inside = {
-        tuple(all(a <= b for a, b in zip(x, corner, strict=True)) for x in X) for corner in corners
-    }
-    return inside | {(False,) * len(X)}
+@pytest.mark.parametrize("family", ORTHANTS, ids=repr)
+def test_one_method_keeps_every_promise(family):
+    for seed, X in [(0, np.empty((0, 2))), *((seed, awkward(seed, 6, 2)) for seed in seeds(12))]:
+        for name in PROMISES:
+            check(Case(family, X, "auto", orthants(list(X))), name, np.random.default_rng(seed))
 
 
 @pytest.mark.parametrize("family", ORTHANTS, ids=repr)
-def test_one_method_gives_every_hook(family):
+def test_no_row_of_an_obstruction_can_be_spared(family):
     for seed in seeds(25):
-        X = awkward(seed, 6, 2)
-        points, truth, work = read_points(X), orthant_labellings(X), Work()
-        for method in ("auto", "recursion", "lp", "exhaustive"):
-            assert vg.count(family, X, method=method) == len(truth)
-        listed = unpack(np.concatenate(list(family._iter_packed(points, work))), len(X))
-        assert sorted(map(tuple, listed.tolist())) == sorted(truth)
-        missing = family._missing(points, work)
-        assert (missing is None) == (len(truth) == 2 ** len(X))
-        assert missing is None or tuple(missing) not in truth
+        X = np.array(awkward(seed, 6, 2), dtype=object)
         y = np.random.default_rng(seed).random(len(X)) < 0.5
-        answer = family._separate(points, y, work)
-        assert isinstance(answer, Rule) == (tuple(y) in truth)
-        if isinstance(answer, Rule):
-            assert family._confirms(answer, points, y)
-            assert not family._confirms(answer, points, ~y)
-        else:
-            assert len(answer.rows) <= points.dim + 1
-            assert family._refutes(points.take(answer.rows), y[answer.rows], answer.certificate)
-            assert not family._refutes(points.take(answer.rows[1:]), y[answer.rows[1:]], None)
-        rule, exact = family._best_fit(points, y, work)
-        assert exact
-        assert (rule.predict(X) != y).sum() == min((y != other).sum() for other in truth)
-
-
-@pytest.mark.parametrize("family", ORTHANTS, ids=repr)
-def test_no_points(family):
-    points, none = read_points(np.empty((0, 2))), np.zeros(0, dtype=bool)
-    assert vg.count(family, points) == 1
-    assert [chunk.shape for chunk in family._iter_packed(points, Work())] == [(1, 0)]
-    assert family._missing(points, Work()) is None
-    assert isinstance(family._separate(points, none, Work()), Rule)
-    assert family._best_fit(points, none, Work())[1]
+        if (rows := vg.separate(family, X, y).obstruction) is not None:
+            for kept in itertools.combinations(rows, len(rows) - 1):
+                assert vg.separate(family, X[list(kept)], y[list(kept)])
 
 
 def test_each_public_method_follows_from_the_other():
@@ -109,10 +83,10 @@ def test_each_public_method_follows_from_the_other():
 
 
 def test_only_a_returned_rule_labels_new_points():
-    points, y = read_points([0.1, 0.3]), np.array([True, False])
-    assert OrthantsWithRules()._separate(points, y, Work()).predict([0, 1]).tolist() == [1, 0]
+    points, y = [0.1, 0.3], np.array([True, False])
+    assert vg.separate(OrthantsWithRules(), points, y).rule.predict([0, 1]).tolist() == [1, 0]
     with pytest.raises(ValueError, match="only its training points, and row 1"):
-        Orthants()._separate(points, y, Work()).predict([0.1, 0.2])
+        vg.separate(Orthants(), points, y).rule.predict([0.1, 0.2])
 
 
 @pytest.mark.parametrize(
@@ -131,20 +105,14 @@ def test_faulty_subclasses(methods, error, message):
         vg.count(type("Faulty", (vg.Family,), methods)(), [1, 2, 3])
 
 
-def test_symmetry_is_refused():
-    with pytest.raises(ValueError, match="'symmetry' does not apply"):
-        vg.count(Orthants(), [1], method="symmetry")
-
-
 def test_a_failed_subset_of_an_inexact_family_proves_nothing():
     family, points, ones = FailsOnPairs(), read_points(range(4)), np.ones(4, dtype=bool)
     for method in ("auto", "lp", "exhaustive"):
         assert repr(vg.count(family, points, method=method)) == "LowerBound(15)"
-    answer = family._separate(points, ones, Work())
-    assert isinstance(answer, Obstruction)
-    assert len(answer.rows) == 4
-    assert not family._refutes(points, ones, None)
-    assert not family._best_fit(points, ones, Work())[1]
+    answer = vg.separate(family, points, ones)
+    assert len(answer.obstruction) == 4
+    assert not answer.exact and not answer.verify()
+    assert not vg.best_fit(family, points, ones).exact
 
 
 def test_budgets_and_deadlines():
@@ -156,10 +124,10 @@ def test_budgets_and_deadlines():
         with pytest.raises(vg.TooLargeError):
             vg.count(family, range(40), method=method, budget=10**7)
         with pytest.raises(Stopped):
-            family._count(read_points(range(20)), Work(budget=None).within(0.02), method)
+            family._trace_on(read_points(range(20))).count(Work(budget=None).within(0.02), method)
     points, y = read_points(range(40)), np.arange(40) % 2 == 0
-    assert not AtMost(10)._best_fit(points, y, Work(budget=10**7))[1]
-    assert AtMost(3)._missing(points, Work()).sum() > 3
+    assert not vg.best_fit(AtMost(10), points, y, budget=10**7).exact
+    assert vg.shatters(AtMost(3), points).missing.sum() > 3
 
 
 def test_a_hopeless_search_is_refused_long_before_the_budget_ends():
@@ -176,8 +144,9 @@ def test_the_search_below_the_pilot(monkeypatch, tmp_path):
     assert len({tuple(row) for row in AtMost(2).labellings(range(12))}) == 79
     with pytest.raises(vg.CheckpointError, match="family"):
         vg.count(AtMost(3), range(12), checkpoint=path)
-    search = extension_tree._Search(AtMost(2), read_points(range(12)), Work(), prunes=True)
-    assert pickle.loads(pickle.dumps(search)).frontier == search.frontier
+    trace = AtMost(2)._trace_on(read_points(range(12)))
+    assert trace.price(Work()) > 10**6
+    assert pickle.loads(pickle.dumps(trace)).count(Work()) == 79
 
 
 def test_identity_follows_the_parameters_and_not_their_addresses():

@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -17,7 +16,7 @@ from vcgrowth._work import Work
 
 def force(way, monkeypatch):
     """Leave the proof to one method, and give it no good rule to start from."""
-    monkeypatch.setattr(fitting, "rows_that_stay", lambda image, *_: np.zeros(len(image), bool))
+    monkeypatch.setattr(fitting, "feasible_subsystem", lambda image, *_: np.zeros(len(image), bool))
     if way == "branching":
         monkeypatch.setattr(fitting, "pass_steps", lambda *_: 10**30)
         monkeypatch.setattr(fitting, "_BRANCHING_STEPS", 10**12)
@@ -134,7 +133,7 @@ def test_a_hopeless_search_ends_with_the_same_good_rule_each_time():
 def test_a_deadline_ends_the_proof_but_a_stop_flag_ends_the_call():
     X, y = noise(120, 10)
     vectors = np.rint(1000 * X).astype(np.int64)
-    errors, exact = fitted(vectors, y, Work(budget=None, deadline=time.monotonic() + 0.3))
+    errors, exact = fitted(vectors, y, Work(budget=None, deadline=0))
     assert errors < 40 and not exact
     stop = StopFlag()
     stop.set()

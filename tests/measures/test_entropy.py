@@ -9,11 +9,12 @@ from scipy import stats
 
 import vcgrowth as vg
 from tests.support.oracles import curves
+from tests.support.own_families import Corners, ForgetfulCorners
 from tests.support.samples import awkward, iris, seeds
 from vcgrowth._base.confidence import mean_limits
 
 
-@pytest.mark.parametrize("family", [vg.Hyperplanes(), vg.Boxes(), curves.Corners()], ids=repr)
+@pytest.mark.parametrize("family", [vg.Hyperplanes(), vg.Boxes(), Corners()], ids=repr)
 def test_few_subsets_are_all_counted(family):
     for seed in seeds(8):
         X = awkward(seed, 6, 3)
@@ -108,11 +109,11 @@ def test_a_small_budget_gives_an_estimate_that_says_it_is_rough():
 
 def test_a_family_without_an_estimator_is_refused():
     with pytest.raises(vg.TooLargeError, match=r"size 30 .* Corners\(\) has no estimator"):
-        vg.entropy(curves.Corners(), iris(), [2, 30], budget=10**8)
+        vg.entropy(Corners(), iris(), [2, 30], budget=10**8)
 
 
 def test_a_family_that_overlooks_labellings_says_so():
-    assert not vg.entropy(curves.ForgetfulCorners(), iris(), 3, samples=5).exact
+    assert not vg.entropy(ForgetfulCorners(), iris(), 3, samples=5).exact
 
 
 @pytest.mark.parametrize("source", [iris(), stats.poisson([2, 3])], ids=["data", "distribution"])

@@ -7,9 +7,11 @@ from scipy import stats
 
 import vcgrowth as vg
 from tests.support.oracles import curves
+from tests.support.own_families import Corners, ForgetfulCorners
 from tests.support.samples import awkward, grid, iris, seeds
+from vcgrowth._families.protocol.lifted import LiftedTrace
 
-FAMILIES = [vg.Hyperplanes(), vg.Balls(), vg.Boxes(), vg.Stumps(), curves.Corners()]
+FAMILIES = [vg.Hyperplanes(), vg.Balls(), vg.Boxes(), vg.Stumps(), Corners()]
 
 
 def check_witnesses(family, curve):
@@ -44,12 +46,9 @@ def test_a_short_search_brackets_the_maximum(family):
         assert short.exact.tolist() == np.equal(short.counts, short.upper).tolist()
 
 
-def test_points_in_general_position_end_the_search_at_once():
-    class Watched(vg.Hyperplanes):
-        def _count_subsets(self, points, subsets, work):
-            pytest.fail("the first set already met the bound")
-
-    curve = vg.growth_function(Watched(), stats.norm(loc=[0, 0]), [3, 4, 6], rng=0)
+def test_points_in_general_position_end_the_search_at_once(monkeypatch):
+    monkeypatch.setattr(LiftedTrace, "count_subsets", lambda *_: pytest.fail("the bound was met"))
+    curve = vg.growth_function(vg.Hyperplanes(), stats.norm(loc=[0, 0]), [3, 4, 6], rng=0)
     assert curve.counts == curve.theory == [8, 14, 32]
     assert curve.sauer == [8, 15, 42]
     assert curve.exact.all()
@@ -89,7 +88,7 @@ def test_a_distribution_with_few_values_is_padded_with_repeats():
 
 
 def test_a_family_that_overlooks_labellings_proves_no_maximum():
-    curve = vg.growth_function(curves.ForgetfulCorners(), [(0, 1), (1, 0), (2, 2)], [1, 2])
+    curve = vg.growth_function(ForgetfulCorners(), [(0, 1), (1, 0), (2, 2)], [1, 2])
     assert (curve.counts, curve.upper, curve.exact.tolist()) == ([2, 3], [2, 4], [True, False])
 
 
@@ -116,7 +115,7 @@ def test_the_table_holds_counts_of_any_size():
     frame = vg.growth_function(vg.Hyperplanes(), np.eye(70), [70, 2]).to_frame()
     assert frame["size"].tolist() == [70, 2]
     assert frame["count"].tolist() == frame["2^l"].tolist() == [2**70, 4]
-    assert vg.growth_function(curves.Corners(), [1, 2], 1).to_frame()["sauer"].isna().all()
+    assert vg.growth_function(Corners(), [1, 2], 1).to_frame()["sauer"].isna().all()
 
 
 def test_refusals():

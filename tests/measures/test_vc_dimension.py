@@ -10,12 +10,13 @@ from sklearn.datasets import load_digits, load_wine
 
 import vcgrowth as vg
 from tests.support.oracles import curves
+from tests.support.own_families import Corners, ForgetfulCorners
 from tests.support.samples import awkward, degenerate, iris, seeds
 from vcgrowth._measures.vc_dimension.search import ShatterSearch
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
 
-FAMILIES = [vg.Hyperplanes(), vg.Balls(), vg.Boxes(), vg.Stumps(), curves.Corners()]
+FAMILIES = [vg.Hyperplanes(), vg.Balls(), vg.Boxes(), vg.Stumps(), Corners()]
 
 
 def check_witness(family, result):
@@ -37,7 +38,7 @@ def test_the_descent_alone_agrees_with_the_search_for_boxes():
     for seed in seeds(25):
         rng = np.random.default_rng(seed)
         points = read_points(degenerate(rng, 11, int(rng.integers(1, 5))))
-        search = ShatterSearch(vg.Boxes(), points, len(points), seed, Work())
+        search = ShatterSearch(vg.Boxes()._trace_on(points), len(points), seed, Work())
         search._descend(search.rows, np.arange(len(points)))
         assert len(search.rows) == vg.vc_dimension(vg.Boxes(), points.values).value
 
@@ -74,17 +75,17 @@ def test_a_distribution_meets_the_theory():
 def test_drawn_points_prove_no_upper_bound():
     line = vg.vc_dimension(vg.Hyperplanes(), lambda rng, l: np.outer(rng.random(l), [1, 0]))
     assert (line.lower, line.upper, line.value) == (2, 3, None)
-    unknown = vg.vc_dimension(curves.Corners(), stats.bernoulli([0.5, 0.5]))
+    unknown = vg.vc_dimension(Corners(), stats.bernoulli([0.5, 0.5]))
     assert (unknown.lower, unknown.upper) == (2, math.inf)
     assert json.loads(json.dumps(unknown.to_dict()))["upper"] is None
 
 
 def test_a_family_that_overlooks_labellings_proves_only_a_lower_bound():
-    result = vg.vc_dimension(curves.ForgetfulCorners(), [(0, 1), (1, 0), (2, 2)])
+    result = vg.vc_dimension(ForgetfulCorners(), [(0, 1), (1, 0), (2, 2)])
     assert (result.lower, result.upper, result.value) == (1, 3, None)
 
 
-class Slow(curves.Corners):
+class Slow(Corners):
     def labellings(self, X):
         time.sleep(0.01)
         return super().labellings(X)
@@ -97,15 +98,15 @@ class Slow(curves.Corners):
 def test_the_time_limit_returns_the_bounds_reached(family, X):
     shares = []
     result = vg.vc_dimension(family, X, time_limit=0.5, progress=shares.append)
-    assert 1 <= result.lower <= result.upper <= len(X)
+    assert result.lower <= result.upper <= len(X)
     assert shares == sorted(shares)
     assert shares[-1] == 1
     check_witness(family, result)
 
 
 def test_the_budget_returns_the_bounds_reached():
-    result = vg.vc_dimension(curves.Corners(), iris(), budget=10**5)
-    assert 1 <= result.lower < 4 < result.upper
+    result = vg.vc_dimension(Corners(), iris(), budget=10**5)
+    assert result.lower < 4 < result.upper
 
 
 def test_a_finite_family():

@@ -31,6 +31,7 @@ def assert_holds(found, expected, place):
         assert found == (pytest.approx(expected) if type(expected) is float else expected), place
 
 
+@pytest.mark.filterwarnings("ignore:the checkpoint .* cannot show")
 @pytest.mark.parametrize(("release", "name"), stored("checkpoints"))
 def test_a_checkpoint_gives_its_answer_and_keeps_its_work(release, name, tmp_path):
     holds_bytecode = "own" in name or "callables" in name

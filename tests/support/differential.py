@@ -18,8 +18,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from tests.support.contract.cases import KINDS
-from tests.support.contract.checks import CHECKS, check
+from tests.support.cases import KINDS, check
+from vcgrowth._contract.promises import PROMISES
 
 _COMMAND = "python -m tests.support.differential"
 _CASES_PER_TASK = 500
@@ -50,7 +50,7 @@ def _options(arguments):
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--family", action="append", choices=KINDS, help="only this; repeatable")
-    parser.add_argument("--check", action="append", choices=CHECKS, help="only this; repeatable")
+    parser.add_argument("--check", action="append", choices=PROMISES, help="only this; repeatable")
     return parser.parse_args(arguments)
 
 
@@ -59,7 +59,7 @@ def main(arguments=None):
     limits = "".join(
         f" --{flag} {value}" for flag in ("family", "check") for value in vars(options)[flag] or []
     )
-    job = partial(run_case, kinds=options.family or [*KINDS], names=options.check or [*CHECKS])
+    job = partial(run_case, kinds=options.family or [*KINDS], names=options.check or [*PROMISES])
     seeds = range(options.seed, options.seed + options.cases)
     failures, start = Counter(), time.monotonic()
     with ExitStack() as stack:

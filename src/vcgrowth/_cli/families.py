@@ -1,48 +1,80 @@
-"""The families' names on the command line, as in `intervals:k=2`."""
+"""The families' names on the command line, as in `intervals:k=2` and `any-of(boxes,balls)`."""
 
 import inspect
+import itertools
+import re
 from typing import Any
 
 import click
 
-import vcgrowth
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.registry import _FAMILIES
 
-# The name, and the class in `vcgrowth`, whose arguments are the family's parameters.
+_DEEPEST_NESTING = 20
+
+
+def _parameters(kind: type) -> dict[str, inspect.Parameter]:
+    return dict(inspect.signature(kind).parameters)
+
+
+def _settings(kind: type) -> dict[str, inspect.Parameter]:
+    """The parameters that are no families."""
+    return {key: each for key, each in _parameters(kind).items() if each.annotation is not Family}
+
+
+def _word(kind: type) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "-", kind.__name__).lower()
+
+
+# Those whose arguments can all be typed.
 FAMILIES = {
-    "thresholds": "Thresholds",
-    "intervals": "Intervals",
-    "hyperplanes": "Hyperplanes",
-    "polynomials": "Polynomials",
-    "balls": "Balls",
-    "boxes": "Boxes",
-    "stumps": "Stumps",
+    _word(kind): kind
+    for kind in _FAMILIES.values()
+    if all(each.annotation in (bool, int) for each in _settings(kind).values())
 }
 
 FAMILY_HELP = (
     f"One of {', '.join(FAMILIES)}. Parameters follow a colon: intervals:k=2, "
-    "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true."
+    "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true. "
+    "Parts go in parentheses: any-of(boxes,balls)."
 )
 
 
 def parse_family(text: str) -> Family:
-    name, _, settings = (part.strip() for part in text.lower().partition(":"))
+    name, *rest = (part.strip() for part in re.split(r"([:(])", text.lower(), maxsplit=1))
     if name not in FAMILIES:
         raise ValueError(f"{name!r} is not one of {', '.join(FAMILIES)}")
-    kind = getattr(vcgrowth, FAMILIES[name])
-    parameters = inspect.signature(kind).parameters
-    arguments = {}
-    for setting in filter(None, settings.split(",")):
-        key, _, value = (part.strip() for part in setting.partition("="))
-        key = key.replace("-", "_")
-        if key not in parameters:
-            known = f"takes {', '.join(parameters)}" if parameters else "has no parameters"
-            raise ValueError(f"{name} {known}; {key!r} is unknown")
-        arguments[key] = _parameter_value(key, value)
-    for key, parameter in parameters.items():
+    kind, (mark, listed) = FAMILIES[name], rest or ["", ""]
+    settings = _settings(kind)
+    has_parts = len(settings) < len(_parameters(kind))
+    parts, arguments = [], {}
+    for item in _items(f"({listed})" if mark != "(" else f"({listed}"):
+        key, _, value = (part.strip() for part in item.partition("="))
+        if (setting := key.replace("-", "_")) in settings:
+            arguments[setting] = _parameter_value(setting, value)
+        elif has_parts:
+            parts.append(parse_family(item))
+        else:
+            known = f"takes {', '.join(settings)}" if settings else "has no parameters"
+            raise ValueError(f"{name} {known}; {setting!r} is unknown")
+    for key, parameter in settings.items():
         if parameter.default is parameter.empty and key not in arguments:
             raise ValueError(f"{name} needs its {key}, as in {name}:{key}=2")
-    return kind(**arguments)
+    try:
+        inspect.signature(kind).bind(*parts, **arguments)
+    except TypeError:
+        raise ValueError(f"{name} takes one family, as in {name}(boxes)") from None
+    return kind(*parts, **arguments)
+
+
+def _items(text: str) -> list[str]:
+    """What the outermost commas separate in a text in parentheses."""
+    depths = list(itertools.accumulate((char == "(") - (char == ")") for char in text))
+    if depths[-1] or 0 in depths[:-1] or max(depths) > _DEEPEST_NESTING:
+        raise ValueError(f"the parentheses must match, and nest at most {_DEEPEST_NESTING} deep")
+    commas = [i for i, char in enumerate(text) if char == "," and depths[i] == 1]
+    items = (text[a + 1 : b].strip() for a, b in itertools.pairwise([0, *commas, len(text) - 1]))
+    return list(filter(None, items))
 
 
 def _parameter_value(key: str, text: str) -> bool | int:
@@ -56,13 +88,18 @@ def _parameter_value(key: str, text: str) -> bool | int:
 
 def family_name(family: Family) -> str:
     """The text that `parse_family` reads as this family, without parameters at their default."""
-    name = next(name for name, kind in FAMILIES.items() if kind == type(family).__name__)
-    settings = ",".join(
-        f"{key}={getattr(family, key)}".lower()
-        for key, parameter in inspect.signature(type(family)).parameters.items()
-        if getattr(family, key) != parameter.default
-    )
-    return f"{name}:{settings}" if settings else name
+    parts: list[str] = []
+    settings = []
+    for key, parameter in _parameters(type(family)).items():
+        value = getattr(family, key)
+        if parameter.annotation is Family:
+            parts += map(family_name, value if isinstance(value, tuple) else [value])
+        elif value != parameter.default:
+            settings.append(f"{key}={value}".lower())
+    name, items = _word(type(family)), ",".join(parts + settings)
+    if parts or len(settings) > 1:
+        return f"{name}({items})"
+    return f"{name}:{items}" if items else name
 
 
 class FamilyType(click.ParamType):

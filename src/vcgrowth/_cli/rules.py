@@ -12,6 +12,10 @@ from vcgrowth._families.protocol.proofs import Rule
 
 def rule_fields(rule: Rule, columns: Sequence[str]) -> dict[str, object]:
     parameters = rule._public()
+    for name, part in parameters.items():
+        if isinstance(part, Rule):
+            fields = rule_fields(part, columns).items()
+            parameters[name] = "; ".join(f"{key.lower()} {text}" for key, text in fields)
     if "column" in parameters:
         parameters["column"] = columns[parameters["column"]]
     if "monomials" in parameters:

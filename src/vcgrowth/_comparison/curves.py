@@ -10,7 +10,7 @@ import numpy as np
 
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.entropy.function import entropy_curve
 from vcgrowth._measures.entropy.result import EntropyCurve
@@ -18,7 +18,6 @@ from vcgrowth._measures.growth_function.function import growth_curve
 from vcgrowth._measures.growth_function.result import GrowthCurve
 from vcgrowth._measures.sampling.sources import DataSet, Source
 from vcgrowth._measures.sampling.subsets import priced_count
-from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
 
@@ -31,8 +30,8 @@ _MOST_SAMPLES = 100
 class BoundedData(DataSet):
     """A data set whose bound on Δ is known already, and need not be found at each size."""
 
-    def __init__(self, family: Family, points: Points, bound: Growth) -> None:
-        super().__init__(family, points)
+    def __init__(self, trace: Trace, bound: Growth) -> None:
+        super().__init__(trace)
         self._bound = bound
 
     def upper_bound(self, work: Work) -> Growth:
@@ -68,7 +67,7 @@ def _samples(source: Source, size: int, seed: int, work: Work) -> int:
     steps = work.budget or 0
     pilot = source.draw(generator_for(seed, size), size)
     each = dataclasses.replace(work, budget=steps / _FEWEST_SAMPLES)
-    affordable = int(steps // priced_count(source.family, pilot, each)[1])
+    affordable = int(steps // priced_count(pilot, each)[1])
     return min(max(affordable, _FEWEST_SAMPLES), _MOST_SAMPLES)
 
 

@@ -10,7 +10,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.types import Floats, Seed
 from vcgrowth._comparison.measuring import Setting, measure
 from vcgrowth._comparison.result import Comparison
-from vcgrowth._families.protocol.family import Family, check_family
+from vcgrowth._families.protocol.family import Family, require_family
 from vcgrowth._measures.sampling.sources import read_sizes
 from vcgrowth._points import read_labels, read_points
 from vcgrowth._work import Progress, plan_work
@@ -63,6 +63,10 @@ def compare(
     -------
     Comparison
 
+    References
+    ----------
+    .. [1] Vapnik, "Statistical Learning Theory", Wiley, 1998.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -107,11 +111,11 @@ def compare(
 
 def _named(families: Any) -> list[tuple[str, Family]]:
     if isinstance(families, Mapping):
-        named = [(str(name), check_family(family)) for name, family in families.items()]
+        named = [(str(name), require_family(family)) for name, family in families.items()]
     else:
         several = isinstance(families, Iterable) and not isinstance(families, str)
         listed = families if several else [families]
-        named = [(repr(family), check_family(family)) for family in listed]
+        named = [(repr(family), require_family(family)) for family in listed]
     if not named:
         raise ValueError("families must hold at least one family, not none")
     return named

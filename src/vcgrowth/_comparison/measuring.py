@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,11 @@ from vcgrowth._base.types import Growth, Labels
 from vcgrowth._comparison.curves import BoundedData, affordable_entropy, affordable_growth
 from vcgrowth._comparison.row import Row
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.estimate_count import summarise
-from vcgrowth._measures.vc_dimension.function import vc_dimension
+from vcgrowth._measures.sampling.sources import DataSet
+from vcgrowth._measures.vc_dimension.function import largest_shattered_set
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for, root_seed
@@ -60,6 +63,11 @@ class _Measurement:
         self.bound: Growth = lambda size: 1 << size
         self.least, self.most = 1, 1 << len(self.points.distinct[0])
 
+    @cached_property
+    def trace(self) -> Trace:
+        self.family._check(self.points)
+        return self.family._trace_on(self.points)
+
     def run(self, name: str, work: Work) -> Row:
         """Steps decide what a stage attempts, and the clock is a backstop."""
         stages = [
@@ -83,7 +91,9 @@ class _Measurement:
             try:
                 stage(dataclasses.replace(work.local(), budget=steps, deadline=deadline))
             except Exception as error:
-                # Whatever a family raises, its own code's errors too, is the reason in its row.
+                # A refusal, or an error in a user's code, is the reason in its row. Ours are not.
+                if not isinstance(error, ValueError) and not self.family._abilities.runs_user_code:
+                    raise
                 kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
                 self.notes.append(f"{kind}{error}")
             if "vc_lower" not in self.found:
@@ -98,16 +108,11 @@ class _Measurement:
         return Row(name, self.family, **self.found, seconds=seconds, note=note)
 
     def _dimension(self, work: Work) -> None:
-        self.family._check(self.points)
+        source = DataSet(self.trace)
         self.found["capacity"] = self.family.capacity(self.points.dim)
-        dimension = vc_dimension(
-            self.family,
-            self.points,
-            time_limit=max(work.deadline - time.monotonic(), 1e-9),
-            rng=self.setting.seed,
-            budget=work.budget,
-            workers=work.workers,
-        )
+        seconds = max(work.deadline - time.monotonic(), 1e-9)
+        unhurried = dataclasses.replace(work, deadline=math.inf)
+        dimension = largest_shattered_set(source, seconds, root_seed(self.setting.seed), unhurried)
         self.found |= {"vc_lower": dimension.lower, "vc_upper": int(dimension.upper)}
         self.least = 1 << dimension.lower
 
@@ -119,8 +124,8 @@ class _Measurement:
         for budget in sorted({min(_QUICK_FIT_STEPS, work.budget or 0), work.budget or 0}):
             with _if_affordable():
                 brief = dataclasses.replace(work, budget=budget)
-                rule, proved = self.family._best_fit(self.points, labels, brief)
-                errors = int(np.count_nonzero(rule._labels(self.points) != labels))
+                rule, proved = self.trace.best_fit(labels, brief)
+                errors = self.trace.errors(rule, labels)
                 exact = errors == 0 or bool(proved and self.family.exact)
                 if errors <= self.found.get("errors", errors):
                     self.found |= {"rule": rule, "errors": errors, "errors_exact": exact}
@@ -131,24 +136,21 @@ class _Measurement:
 
     def _count(self, work: Work) -> None:
         with _if_affordable():
-            self.bound = self.family._upper_bound(self.points, work)
+            self.bound = self.trace.upper_bound(work)
             self.most = min(self.most, self.bound(len(self.points)))
         with _if_affordable():
-            count = int(self.family._count(self.points, work))
+            count = int(self.trace.count(work))
             self.least = max(self.least, count)
             self.most = count if self.family.exact else self.most
 
     def _estimate(self, work: Work) -> None:
-        if self.least >= self.most:
+        if self.least >= self.most or not self.family._abilities.estimates:
             return
         paths = []
         with _if_affordable():
             for samples in _PATH_BATCHES:
                 seed = root_seed(generator_for(self.setting.seed, samples))
-                batch = self.family._sample_counts(self.points, samples, seed, work)
-                if batch is None:
-                    return
-                paths.append(batch)
+                paths.append(self.trace.sample_counts(samples, seed, work))
         if paths:
             found = summarise(np.concatenate(paths), math.log2(self.most), self.setting.confidence)
             self._set_count("estimated", found.log2, found.low, found.high)
@@ -156,13 +158,13 @@ class _Measurement:
                 self.notes.append("the estimate's weights are too uneven to trust its interval")
 
     def _entropy(self, work: Work) -> None:
-        source, setting = BoundedData(self.family, self.points, self.bound), self.setting
+        source, setting = BoundedData(self.trace, self.bound), self.setting
         self.found["entropy"] = affordable_entropy(
             source, setting.sizes, setting.confidence, setting.seed, work
         )
 
     def _growth(self, work: Work) -> None:
-        source = BoundedData(self.family, self.points, self.bound)
+        source = BoundedData(self.trace, self.bound)
         curve = affordable_growth(source, self.setting.sizes, self.setting.seed, work)
         self.found["growth"] = curve
         self.least = max([self.least, *(curve.counts if curve else [])])

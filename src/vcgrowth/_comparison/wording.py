@@ -31,7 +31,9 @@ def cells(row: Row) -> dict[str, str]:
         meet = row.vc_lower == row.vc_upper
         shown["dimension"] = str(row.vc_lower) if meet else f"{row.vc_lower} to {row.vc_upper}"
     if row.capacity is not None:
-        shown["capacity"] = f"{'' if row._family._capacity_is_exact else '≤ '}{row.capacity}"
+        shown["capacity"] = (
+            f"{'' if row._family._abilities.capacity_is_exact else '≤ '}{row.capacity}"
+        )
     if row.errors is not None:
         shown["errors"] = f"{'' if row.errors_exact else '≤ '}{row.errors}"
     if row.risk_bound is not None:

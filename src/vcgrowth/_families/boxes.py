@@ -10,16 +10,18 @@ import numpy as np
 
 from vcgrowth._algorithms.orders import box_counting, streams
 from vcgrowth._algorithms.orders.box_shattering import largest_shattered
+from vcgrowth._algorithms.orders.columns import Column, require_columns
 from vcgrowth._algorithms.orders.fitting import best_box
 from vcgrowth._algorithms.orders.growth_bounds import box_growth
 from vcgrowth._algorithms.orders.obstructions import against_boxes, trapped_zeros
-from vcgrowth._algorithms.orders.sorting import sort_columns, sort_subsets
+from vcgrowth._algorithms.orders.sorting import Orders, sort_columns, sort_subsets
 from vcgrowth._base import checks
-from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
-from vcgrowth._families.order_rules import BoxRule
-from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily
+from vcgrowth._base.types import Array, Exact, Growth, Indices, Labels, Packed
+from vcgrowth._families.protocol.abilities import Abilities
+from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.trace import prepared
 from vcgrowth._kernels.orders import boxes
 from vcgrowth._points import Points
 from vcgrowth._work import Work
@@ -29,45 +31,54 @@ _MOST_POINTS_IN_BATCH = 64
 _STEPS_PER_LISTED = 30
 
 
-@dataclass(frozen=True)
-class Boxes(CoordinatewiseFamily):
-    """Label 1 where x lies in a closed axis-parallel box, possibly empty.
+@dataclass(frozen=True, repr=False, eq=False)
+class BoxRule(Rule):
+    """Label 1 where low ≤ x ≤ high in every column. The empty box has None for both corners."""
 
-    Examples
-    --------
-    >>> import vcgrowth as vg
-    >>> vg.count(vg.Boxes(), [[0, 1], [1, 0], [1, 2], [2, 1]])
-    16
-    """
+    low: tuple[Exact, ...] | None
+    high: tuple[Exact, ...] | None
 
-    def capacity(self, dim: int) -> int:
-        return 2 * checks.whole("dim", dim, 1)
+    def _labels(self, points: Points) -> Labels:
+        if self.low is None or self.high is None:
+            return np.zeros(len(points), dtype=bool)
+        require_columns(points, len(self.low))
+        inside = np.ones(len(points), dtype=bool)
+        for index, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
+            column = Column(points, index)
+            inside &= column.within(column.below(low), column.up_to(high))
+        return inside
 
-    def growth(self, dim: int) -> GrowthFunction:
-        capacity = self.capacity(dim)
-        formula = f"{'' if dim == 1 else 'at most '}Σ C(l, i) over i ≤ {capacity}"
-        return GrowthFunction(formula, capacity == 2, partial(box_growth, dim=int(dim)), capacity)
 
-    def _count_directly(self, points: Points, work: Work) -> int:
-        return box_counting.count(box_counting.essential_orders(points, work), work)
+class _BoxTrace(CoordinatewiseTrace):
+    @prepared
+    def _orders(self, work: Work) -> Orders:
+        return box_counting.essential_orders(self.points, work)
 
-    def _count_subsets(self, points: Points, subsets: Indices, work: Work) -> list[int]:
+    def price(self, work: Work) -> float:
+        return box_counting.count_steps(self._orders(work), work) if len(self) else 0
+
+    def _count_directly(self, work: Work) -> int:
+        return box_counting.count(self._orders(work), work)
+
+    def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
         size = subsets.shape[1]
-        steps = box_counting.most_steps(size, points.dim)
+        steps = box_counting.most_steps(size, self.points.dim)
         if not 0 < size <= _MOST_POINTS_IN_BATCH or not work.affords(steps):
-            return super()._count_subsets(points, subsets, work)
+            return super().count_subsets(subsets, work)
         counts = []
-        for batch in sort_subsets(points, subsets, work):
+        for batch in sort_subsets(self.points, subsets, work):
             job = partial(boxes.count, *batch, box_counting.WHOLE_TREE)
             counts += work.call(job, steps * len(batch.rows))
         return [1 + count for count in counts]
 
-    def _sample_counts(self, points: Points, samples: int, seed: int, work: Work) -> Array:
-        orders = box_counting.essential_orders(points, work)
-        return box_counting.sample_counts(orders, samples, seed, work)
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
+        return box_counting.sample_counts(self._orders(work), samples, seed, work)
 
-    def _upper_bound(self, points: Points, work: Work) -> Growth:
-        starts = box_counting.essential_orders(points, work).starts
+    def sample_steps(self) -> float:
+        return box_counting.path_steps(*self.points.values.shape)
+
+    def upper_bound(self, work: Work) -> Growth:
+        starts = self._orders(work).starts
         (dim, distinct), values = starts.shape, starts.sum(axis=1).tolist()
 
         def bound(size: int) -> int:
@@ -82,54 +93,81 @@ class Boxes(CoordinatewiseFamily):
 
         return bound
 
-    def _iter_packed(self, points: Points, work: Work) -> Iterator[Packed]:
-        size, total = len(points), 1
+    def iter_packed(self, work: Work) -> Iterator[Packed]:
+        size, total = len(self), 1
         empty = [streams.constant(size, False)]
         if not size:
             return iter(empty)
-        most = (_STEPS_PER_LISTED + size // 8) * box_growth(size, points.dim)
+        most = (_STEPS_PER_LISTED + size // 8) * box_growth(size, self.points.dim)
         if work.progress or not work.affords(most):
-            total = box_counting.rough_count(box_counting.essential_orders(points, work), work)
+            total = box_counting.rough_count(self._orders(work), work)
             work.require((_STEPS_PER_LISTED + size // 8) * total, "Listing the boxes")
-        chunks = boxes.labellings(*sort_columns(points.values, work), streams.rows_per_chunk(size))
+        chunks = boxes.labellings(
+            *sort_columns(self.points.values, work), streams.rows_per_chunk(size)
+        )
         return streams.supervised(itertools.chain(empty, chunks), total, work)
 
-    def _realises(self, points: Points, labels: Labels, work: Work) -> bool:
-        return not len(trapped_zeros(points.values, labels))
+    def realises(self, labels: Labels, work: Work) -> bool:
+        return not len(trapped_zeros(self.points.values, labels))
 
-    def _separate(self, points: Points, labels: Labels, work: Work) -> Rule | Obstruction:
-        trapped = trapped_zeros(points.values, labels)
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        trapped = trapped_zeros(self.points.values, labels)
         if len(trapped):
-            return Obstruction(against_boxes(points.values, labels, trapped[0], work))
-        return _bounding_box(points, labels)
+            return Obstruction(against_boxes(self.points.values, labels, trapped[0], work))
+        return _bounding_box(self.points, labels)
 
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        return isinstance(rule, BoxRule) and np.array_equal(rule._labels(points), labels)
+    def owns(self, rule: Rule) -> bool:
+        return isinstance(rule, BoxRule)
 
-    def _refutes(self, points: Points, labels: Labels, certificate: Any) -> bool:
-        ranges = [(min(column), max(column)) for column in points.values[labels].T if len(column)]
+    def refutes(self, labels: Labels, certificate: Any) -> bool:
+        ranges = [
+            (min(column), max(column)) for column in self.points.values[labels].T if len(column)
+        ]
         return bool(ranges) and any(
             all(low <= x <= high for x, (low, high) in zip(zero, ranges, strict=True))
-            for zero in points.values[~labels]
+            for zero in self.points.values[~labels]
         )
 
-    def _missing(self, points: Points, work: Work) -> Labels | None:
-        if len(points) < 2:
+    def missing(self, work: Work) -> Labels | None:
+        if len(self) < 2:
             return None
         # Any more points than the capacity already hold one inside the others' bounding box.
         outside = box_counting.sole_extremes(
-            sort_columns(points.values[: 2 * points.dim + 1], work)
+            sort_columns(self.points.values[: 2 * self.points.dim + 1], work)
         )
-        return None if outside.all() else np.arange(len(points)) != outside.argmin()
+        return None if outside.all() else np.arange(len(self)) != outside.argmin()
 
-    def _largest_shattered(self, points: Points, work: Work) -> Indices:
-        return largest_shattered(points, work)
+    def largest_shattered(self, work: Work) -> Indices:
+        return largest_shattered(self.points, work)
 
-    def _best_fit(self, points: Points, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        if self._realises(points, labels, work):
-            return _bounding_box(points, labels), True
-        inside, proved = best_box(points.values, labels, work)
-        return _bounding_box(points, inside & labels), proved
+    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        if self.realises(labels, work):
+            return _bounding_box(self.points, labels), True
+        inside, proved = best_box(self.points.values, labels, work)
+        return _bounding_box(self.points, inside & labels), proved
+
+
+@dataclass(frozen=True)
+class Boxes(CoordinatewiseFamily):
+    """Label 1 where x lies in a closed axis-parallel box, possibly empty.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> vg.count(vg.Boxes(), [[0, 1], [1, 0], [1, 2], [2, 1]])
+    16
+    """
+
+    _trace_type = _BoxTrace
+    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True)
+
+    def capacity(self, dim: int) -> int:
+        return 2 * checks.whole("dim", dim, 1)
+
+    def growth(self, dim: int) -> GrowthFunction:
+        capacity = Boxes.capacity(self, dim)
+        formula = f"{'' if dim == 1 else 'at most '}Σ C(l, i) over i ≤ {capacity}"
+        return GrowthFunction(formula, capacity == 2, partial(box_growth, dim=int(dim)), capacity)
 
 
 def _bounding_box(points: Points, chosen: Labels) -> BoxRule:

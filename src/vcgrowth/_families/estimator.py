@@ -6,15 +6,18 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from vcgrowth._base.checks import import_extra
 from vcgrowth._base.types import Array, Labels
-from vcgrowth._families import generic
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.abilities import Abilities
+from vcgrowth._families.protocol.built_in import BuiltIn
+from vcgrowth._families.protocol.identity import describe
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 
@@ -55,7 +58,41 @@ class EstimatorRule(Rule):
             return np.asarray(self.model.predict(_as_floats(points))).reshape(len(points)) == 1
 
 
-class Estimator(Family):
+class _EstimatorTrace(Trace["Estimator"]):
+    def decision_steps(self) -> float:
+        return self.family._members * (10**6 + 1000 * self.points.values.size)
+
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        first = self.points.distinct[0]
+        rule, errors = self.distinct()._fit(labels[first], work)
+        return Obstruction(first) if errors else rule
+
+    def owns(self, rule: Rule) -> bool:
+        return isinstance(rule, EstimatorRule)
+
+    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        rule, errors = self._fit(labels, work)
+        return rule, errors == 0
+
+    @cached_property
+    def _floats(self) -> Array:
+        return _as_floats(self.points)
+
+    def _fit(self, labels: Labels, work: Work) -> tuple[Rule, int]:
+        """The fitted clone and its errors, or the better constant if that makes fewer."""
+        work.check()
+        ones = int(labels.sum())
+        least = min(ones, len(labels) - ones)
+        if least and (trained := self.family._train(self._floats, labels)) is not None:
+            model, predicted = trained
+            if (errors := np.count_nonzero(predicted != labels)) <= least:
+                return EstimatorRule(model, _reading=self.points.reading), int(errors)
+        constant = import_extra("sklearn.dummy", "sklearn").DummyClassifier()
+        constant.fit(np.zeros((1, self.points.dim)), [int(ones > least)])
+        return EstimatorRule(constant, _reading=self.points.reading), least
+
+
+class Estimator(BuiltIn):
     """The labellings that a scikit-learn classifier, fitted to them, reproduces.
 
     A failed fit proves nothing, so all results are lower bounds. The two labellings of one class
@@ -76,6 +113,9 @@ class Estimator(Family):
 
     exact = False
 
+    _trace_type = _EstimatorTrace
+    _abilities = Abilities(runs_user_code=True)
+
     def __init__(self, model: Any) -> None:
         base = import_extra("sklearn.base", "sklearn")
         if not isinstance(model, base.BaseEstimator) or not base.is_classifier(model):
@@ -94,38 +134,10 @@ class Estimator(Family):
         return f"Estimator({self._name})"
 
     def _identity(self) -> str:
-        return f"Estimator {generic.describe(self._model)}"
+        return f"Estimator {describe(self._model)}"
 
     def _check(self, points: Points) -> None:
         _as_floats(points)
-
-    def _realises_steps(self, points: Points) -> float:
-        return self._members * (10**6 + 1000 * points.values.size)
-
-    def _separate(self, points: Points, labels: Labels, work: Work) -> Rule | Obstruction:
-        if (twins := generic.conflict(points, labels)) is not None:
-            return Obstruction(twins)
-        first = points.distinct[0]
-        rule, errors = self._fit(points.take(first), labels[first], work)
-        return Obstruction(first) if errors else rule
-
-    def _best_fit(self, points: Points, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        rule, errors = self._fit(points, labels, work)
-        return rule, errors == 0
-
-    def _fit(self, points: Points, labels: Labels, work: Work) -> tuple[Rule, int]:
-        """The fitted clone and its errors, or the better constant if that makes fewer."""
-        work.check()
-        ones = int(labels.sum())
-        least = min(ones, len(labels) - ones)
-        if least and (trained := self._train(_as_floats(points), labels)) is not None:
-            model, predicted = trained
-            if (errors := np.count_nonzero(predicted != labels)) <= least:
-                return EstimatorRule(model, _reading=points.reading), int(errors)
-        label = int(ones > least)
-        constant = import_extra("sklearn.dummy", "sklearn").DummyClassifier()
-        constant.fit(np.zeros((1, points.dim)), [label])
-        return EstimatorRule(constant, _reading=points.reading), least
 
     def _train(self, X: Array, labels: Labels) -> tuple[Any, Labels] | None:
         """None if the model rejects this labelling, such as for having too few of a class."""

@@ -12,11 +12,12 @@ from vcgrowth._algorithms.finite.set_system import System, count_subsets, repres
 from vcgrowth._algorithms.finite.shattering import largest_shattered
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Indices, Labels, Packed
-from vcgrowth._families import generic
 from vcgrowth._families.finite_rules import Callables, LabelTable
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.abilities import Abilities
+from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._points import Points
 from vcgrowth._points.labels import pack
 from vcgrowth._work import Work
@@ -35,7 +36,84 @@ class FiniteRule(Rule):
         return self._rules.labels(self.index, points)
 
 
-class Finite(Family):
+class _FiniteTrace(Trace["Finite"]):
+    @prepared
+    def _system(self, work: Work) -> System:
+        """The rules on the distinct points."""
+        return self.family._rules.system(self.points.take(self.points.distinct[0]), work)
+
+    def count(self, work: Work, method: str = "auto") -> int:
+        if method not in ("auto", "recursion"):
+            return super().count(work, method)
+        system = self._system(work)
+        return count_subsets(system, np.arange(system.shape[1])[None], work)[0]
+
+    def price(self, work: Work) -> float:
+        return self.family._rules.steps(len(self))
+
+    def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
+        return count_subsets(self.family._rules.system(self.points, work), subsets, work)
+
+    def iter_packed(self, work: Work) -> Iterator[Packed]:
+        system = self._system(work)
+        rules, by_rule = representatives(system, work), system.tocsr()
+        step = _CHUNK_LABELS // max(len(self), 1) + 1
+        for start in range(0, len(rules), step):
+            work.check()
+            block = by_rule[rules[start : start + step]].toarray()
+            yield pack(block.take(self.points.distinct[1], axis=1))
+
+    def _errors(self, system: System, labels: Labels) -> Array:
+        place, items = self.points.distinct[1], system.shape[1]
+        ones, zeros = (np.bincount(place[rows], minlength=items) for rows in (labels, ~labels))
+        return errors_by_rule(system, ones, zeros)
+
+    def _rule(self, errors: Array) -> FiniteRule:
+        return FiniteRule(int(errors.argmin()), self.family._rules, _reading=self.points.reading)
+
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        system, first = self._system(work), self.points.distinct[0]
+        if (errors := self._errors(system, labels)).min() == 0:
+            return self._rule(errors)
+        return Obstruction(first[small_obstruction(system, labels[first], work)])
+
+    def realises(self, labels: Labels, work: Work) -> bool:
+        return bool(self._errors(self._system(work), labels).min() == 0)
+
+    def decision_steps(self) -> float:
+        return 200_000 + self.family._rules.steps(len(self))
+
+    def confirms(self, rule: Rule, labels: Labels) -> bool:
+        if not isinstance(rule, FiniteRule) or rule.index not in range(len(self.family._rules)):
+            return False
+        return np.array_equal(self.family._rules.labels(rule.index, self.points), labels)
+
+    def refutes(self, labels: Labels, certificate: Any) -> bool:
+        # A rule has these labels just if it holds all the items labelled 1, and no other.
+        system = self.family._rules.system(self.points, Work(budget=None))
+        held, size = system[:, np.flatnonzero(labels)].sum(axis=1), system.sum(axis=1)
+        return not ((held == labels.sum()) & (size == held)).any()
+
+    def missing(self, work: Work) -> Labels | None:
+        # N rules already miss a labelling of the first ⌊log₂ N⌋ + 1 points.
+        size = min(len(self), len(self.family._rules).bit_length())
+        system = self.family._rules.system(self.points.take(slice(size)), work)
+        present = np.zeros(1 << size, dtype=bool)
+        present[rule_sums(system, 1 << np.arange(size))] = True
+        if present.all():
+            return None
+        return np.pad(present.argmin() >> np.arange(size) & 1 == 1, (0, len(self) - size))
+
+    def largest_shattered(self, work: Work) -> Indices:
+        return largest_shattered(self.family._rules.system(self.points, work), work)
+
+    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        # No rule can be skipped, so the budget does not apply.
+        system = self._system(Work(budget=None, deadline=work.deadline, stop=work.stop))
+        return self._rule(self._errors(system, labels)), True
+
+
+class Finite(BuiltIn):
     """Label 1 where one of finitely many rules says so.
 
     Parameters
@@ -51,7 +129,10 @@ class Finite(Family):
     2
     """
 
-    _capacity_is_exact = False
+    _trace_type = _FiniteTrace
+    _abilities = Abilities(
+        counts_directly=True, finds_dimension=True, capacity_is_exact=False, runs_user_code=True
+    )
     _rules: Callables | LabelTable
 
     def __init__(self, rules: Iterable[Callable[[Array], Any]]) -> None:
@@ -81,85 +162,10 @@ class Finite(Family):
     def growth(self, dim: int) -> GrowthFunction:
         rules = len(self._rules)
         evaluate = partial(_growth, rules, self._rules.items)
-        return GrowthFunction(f"min(2^l, {rules})", False, evaluate, self.capacity(dim))
+        return GrowthFunction(f"min(2^l, {rules})", False, evaluate, Finite.capacity(self, dim))
 
     def _check(self, points: Points) -> None:
         self._rules.check(points)
-
-    def _system(self, points: Points, work: Work) -> System:
-        """The rules on the distinct points."""
-        return self._rules.system(points.take(points.distinct[0]), work)
-
-    def _count(self, points: Points, work: Work, method: str = "auto") -> int:
-        if method not in ("auto", "recursion"):
-            return generic.count(self, points, work, method)
-        system = self._system(points, work)
-        return count_subsets(system, np.arange(system.shape[1])[None], work)[0]
-
-    def _count_subsets(self, points: Points, subsets: Indices, work: Work) -> list[int]:
-        rows, places = np.unique(subsets, return_inverse=True)
-        system = self._rules.system(points.take(rows), work)
-        return count_subsets(system, places.reshape(subsets.shape), work)
-
-    def _iter_packed(self, points: Points, work: Work) -> Iterator[Packed]:
-        system = self._system(points, work)
-        rules, by_rule = representatives(system, work), system.tocsr()
-        step = _CHUNK_LABELS // max(len(points), 1) + 1
-        for start in range(0, len(rules), step):
-            work.check()
-            block = by_rule[rules[start : start + step]].toarray()
-            yield pack(block.take(points.distinct[1], axis=1))
-
-    def _errors(self, system: System, points: Points, labels: Labels) -> Array:
-        place, items = points.distinct[1], system.shape[1]
-        ones, zeros = (np.bincount(place[rows], minlength=items) for rows in (labels, ~labels))
-        return errors_by_rule(system, ones, zeros)
-
-    def _rule(self, errors: Array, points: Points) -> FiniteRule:
-        return FiniteRule(int(errors.argmin()), self._rules, _reading=points.reading)
-
-    def _separate(self, points: Points, labels: Labels, work: Work) -> Rule | Obstruction:
-        if (twins := generic.conflict(points, labels)) is not None:
-            return Obstruction(twins)
-        system, first = self._system(points, work), points.distinct[0]
-        if (errors := self._errors(system, points, labels)).min() == 0:
-            return self._rule(errors, points)
-        return Obstruction(first[small_obstruction(system, labels[first], work)])
-
-    def _realises(self, points: Points, labels: Labels, work: Work) -> bool:
-        return bool(self._errors(self._system(points, work), points, labels).min() == 0)
-
-    def _realises_steps(self, points: Points) -> float:
-        return 200_000 + self._rules.steps(len(points))
-
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        if not isinstance(rule, FiniteRule) or rule.index not in range(len(self._rules)):
-            return False
-        return np.array_equal(self._rules.labels(rule.index, points), labels)
-
-    def _refutes(self, points: Points, labels: Labels, certificate: Any) -> bool:
-        # A rule has these labels just if it holds all the items labelled 1, and no other.
-        system = self._rules.system(points, Work(budget=None))
-        held, size = system[:, np.flatnonzero(labels)].sum(axis=1), system.sum(axis=1)
-        return not ((held == labels.sum()) & (size == held)).any()
-
-    def _missing(self, points: Points, work: Work) -> Labels | None:
-        # N rules already miss a labelling of the first ⌊log₂ N⌋ + 1 points.
-        size = min(len(points), len(self._rules).bit_length())
-        system = self._rules.system(points.take(slice(size)), work)
-        present = np.zeros(1 << size, dtype=bool)
-        present[rule_sums(system, 1 << np.arange(size))] = True
-        if present.all():
-            return None
-        return np.pad(present.argmin() >> np.arange(size) & 1 == 1, (0, len(points) - size))
-
-    def _largest_shattered(self, points: Points, work: Work) -> Indices:
-        return largest_shattered(self._rules.system(points, work), work)
-
-    def _best_fit(self, points: Points, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        # No rule can be skipped, so the budget does not apply.
-        system = self._system(points, Work(budget=None, deadline=work.deadline, stop=work.stop))
-        return self._rule(self._errors(system, points, labels), points), True
 
 
 def _growth(rules: int, items: float, size: int) -> int:

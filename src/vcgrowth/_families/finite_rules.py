@@ -10,8 +10,9 @@ import numpy as np
 
 from vcgrowth._algorithms.finite.set_system import System, from_blocks, read_system
 from vcgrowth._base.types import Array, Indices, Labels
-from vcgrowth._families import generic
+from vcgrowth._families.protocol.identity import describe
 from vcgrowth._points import Points
+from vcgrowth._points.labels import as_labels
 from vcgrowth._work import Work
 
 _BLOCK_LABELS = 2**20
@@ -42,7 +43,7 @@ class Callables:
         return f"Finite(<{len(self)} rules>)"
 
     def digest(self) -> str:
-        return generic.describe(self._functions)
+        return describe(self._functions)
 
     def check(self, points: Points) -> None:
         """Any points will do."""
@@ -68,7 +69,7 @@ class Callables:
         if not len(X):
             return np.zeros(0, dtype=bool)
         # Copies both ways, since a rule may write to its argument or reuse its result.
-        return generic.as_labels(self._functions[index](X.copy()), len(X), f"rule {index}").copy()
+        return as_labels(self._functions[index](X.copy()), len(X), f"rule {index}").copy()
 
 
 def _as_numbers(points: Points) -> Array:

@@ -1,16 +1,17 @@
 """Half-spaces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import Lift, lift, whole_multiple
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Integers, Labels
-from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.lifted import LiftedFamily, cover_growth
+from vcgrowth._families.protocol.identity import ALWAYS_STORED
+from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
 
@@ -37,6 +38,35 @@ class HyperplaneRule(Rule):
         return self._scores(points) > 0
 
 
+class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
+    @cached_property
+    def lifted(self) -> Lift:
+        return lift(self.points, shift=not self.family.through_origin)
+
+    @cached_property
+    def vectors(self) -> Integers:
+        return self.lifted.vectors[:, int(self.family.through_origin) :]
+
+    def _features(self) -> Array:
+        x = self.points.exact()
+        return x if self.family.through_origin else np.insert(x, 0, 1, axis=1)
+
+    def _rule(self, weights: Sequence[int]) -> Rule:
+        constant, *rest = [0, *weights] if self.family.through_origin else weights
+        terms = list(zip(rest, self.lifted.affine_forms(), strict=True))
+        offset = sum((w * shift for w, (_, shift) in terms), Fraction(constant))
+        bias, *slopes = whole_multiple([offset, *(w * scale for w, (scale, _) in terms)])
+        return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading)
+
+    def confirms(self, rule: Rule, labels: Labels) -> bool:
+        if not isinstance(rule, HyperplaneRule):
+            return False
+        scores = rule._scores(self.points)
+        if self.family.through_origin and (rule.bias != 0 or (scores == 0).any()):
+            return False
+        return np.array_equal(scores > 0, labels)
+
+
 @dataclass(frozen=True)
 class Hyperplanes(LiftedFamily):
     """Label 1 where w·x + b > 0.
@@ -48,44 +78,19 @@ class Hyperplanes(LiftedFamily):
         error.
     """
 
-    through_origin: bool = False
+    through_origin: bool = field(default=False, metadata=ALWAYS_STORED)
+
+    _trace_type = _HyperplaneTrace
 
     def __post_init__(self) -> None:
         checked = checks.flag("through_origin", self.through_origin)
         object.__setattr__(self, "through_origin", checked)
 
-    def capacity(self, dim: int) -> int:
-        return checks.whole("dim", dim) + (not self.through_origin)
-
-    def growth(self, dim: int) -> GrowthFunction:
-        return cover_growth(self.capacity(dim))
+    def _parameters(self, dim: int) -> int:
+        return dim + (not self.through_origin)
 
     def _check(self, points: Points) -> None:
         if self.through_origin and len(zero := np.flatnonzero((points.values == 0).all(axis=1))):
             raise ValueError(
                 f"row {zero[0]} is the zero point, which is on every plane through the origin"
             )
-
-    def _lift(self, points: Points) -> Lift:
-        return lift(points, shift=not self.through_origin)
-
-    def _vectors(self, lifted: Lift) -> Integers:
-        return lifted.vectors[:, int(self.through_origin) :]
-
-    def _features(self, points: Points) -> Array:
-        return points.exact() if self.through_origin else np.insert(points.exact(), 0, 1, axis=1)
-
-    def _rule(self, weights: Sequence[int], lifted: Lift, points: Points) -> Rule:
-        constant, *rest = [0, *weights] if self.through_origin else weights
-        terms = list(zip(rest, lifted.affine_forms(), strict=True))
-        offset = sum((w * shift for w, (_, shift) in terms), Fraction(constant))
-        bias, *slopes = whole_multiple([offset, *(w * scale for w, (scale, _) in terms)])
-        return HyperplaneRule(tuple(slopes), bias, _reading=points.reading)
-
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        if not isinstance(rule, HyperplaneRule):
-            return False
-        scores = rule._scores(points)
-        if self.through_origin and (rule.bias != 0 or (scores == 0).any()):
-            return False
-        return np.array_equal(scores > 0, labels)

@@ -1,17 +1,53 @@
 """Unions of intervals on a line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from vcgrowth._algorithms.orders.columns import Column, require_columns
 from vcgrowth._base import checks
-from vcgrowth._base.types import Array, Indices, Labels
-from vcgrowth._families.order_rules import IntervalsRule
+from vcgrowth._base.types import Array, Exact, Indices, Labels
 from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.line import LineFamily
+from vcgrowth._families.protocol.identity import ALWAYS_STORED
+from vcgrowth._families.protocol.line import LineFamily, LineTrace
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._kernels.orders.line import pair_turns
 from vcgrowth._points import Points
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class IntervalsRule(Rule):
+    """Label 1 where low ≤ x ≤ high for one of the pairs (low, high)."""
+
+    intervals: tuple[tuple[Exact, Exact], ...]
+
+    def _labels(self, points: Points) -> Labels:
+        require_columns(points, 1)
+        column, inside = Column(points, 0), np.zeros(len(points), dtype=bool)
+        for low, high in self.intervals:
+            inside[column.below(low) : column.up_to(high)] = True
+        return column.select(inside)
+
+
+class _IntervalTrace(LineTrace["Intervals"]):
+    def _rule(self, rows: Indices, cuts: Indices) -> Rule:
+        ends = [*cuts.tolist(), len(rows)]
+        intervals = tuple(
+            (self.points.exact_value(rows[first], 0), self.points.exact_value(rows[last - 1], 0))
+            for first, last in zip(ends[::2], ends[1::2], strict=False)
+        )
+        return IntervalsRule(intervals, _reading=self.points.reading)
+
+    def _best_cuts(self, gains: Array) -> Indices:
+        # Start with an interval for each rise, and keep the k pairs of cuts that cost most to drop.
+        turns = np.flatnonzero(np.diff(np.diff(gains) > 0, prepend=False, append=False))
+        pairs = turns[pair_turns(gains[turns].astype(np.int64))]
+        costs = np.abs(gains[pairs[:, 1]] - gains[pairs[:, 0]])
+        kept = np.argsort(costs, kind="stable")[max(len(pairs) - self.family.k, 0) :]
+        return np.sort(pairs[kept], axis=None)
+
+    def owns(self, rule: Rule) -> bool:
+        return isinstance(rule, IntervalsRule) and len(rule.intervals) <= self.family.k
 
 
 @dataclass(frozen=True)
@@ -30,7 +66,9 @@ class Intervals(LineFamily):
     31
     """
 
-    k: int = 1
+    k: int = field(default=1, metadata=ALWAYS_STORED)
+
+    _trace_type = _IntervalTrace
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "k", checks.whole("k", self.k, 1))
@@ -40,25 +78,4 @@ class Intervals(LineFamily):
         return 2 * self.k
 
     def growth(self, dim: int) -> GrowthFunction:
-        formula = f"Σ C(l, i) over i ≤ {self._changes}"
-        return GrowthFunction(formula, True, self._count_distinct, self.capacity(dim))
-
-    def _rule(self, points: Points, rows: Indices, cuts: Indices) -> Rule:
-        ends = [*cuts.tolist(), len(rows)]
-        intervals = tuple(
-            (points.exact_value(rows[first], 0), points.exact_value(rows[last - 1], 0))
-            for first, last in zip(ends[::2], ends[1::2], strict=False)
-        )
-        return IntervalsRule(intervals, _reading=points.reading)
-
-    def _best_cuts(self, gains: Array) -> Indices:
-        # Start with an interval for each rise, and keep the k pairs of cuts that cost most to drop.
-        turns = np.flatnonzero(np.diff(np.diff(gains) > 0, prepend=False, append=False))
-        pairs = turns[pair_turns(gains[turns].astype(np.int64))]
-        costs = np.abs(gains[pairs[:, 1]] - gains[pairs[:, 0]])
-        kept = np.argsort(costs, kind="stable")[max(len(pairs) - self.k, 0) :]
-        return np.sort(pairs[kept], axis=None)
-
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        belongs = isinstance(rule, IntervalsRule) and len(rule.intervals) <= self.k
-        return belongs and np.array_equal(rule._labels(points), labels)
+        return self._growth(f"Σ C(l, i) over i ≤ {self._changes}", dim)

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.lifting import Lift, whole_multiple
+from vcgrowth._algorithms.linear.lifting import whole_multiple
 from vcgrowth._base import checks
 from vcgrowth._base.arrays import narrowed
 from vcgrowth._base.limits import MAX_DEGREE, MAX_MONOMIALS, TooLargeError, require_memory, roughly
 from vcgrowth._base.types import Array, Exact, Integers, Labels
-from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.lifted import LiftedFamily, cover_growth
+from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
 
@@ -35,27 +35,13 @@ class PolynomialRule(Rule):
         return values.dot(np.array(self.coefficients, dtype=object)) > 0
 
 
-@dataclass(frozen=True)
-class Polynomials(LiftedFamily):
-    """Label 1 where p(x) > 0, for a polynomial p of at most this degree."""
-
-    degree: int
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "degree", checks.whole("degree", self.degree))
-        if self.degree > MAX_DEGREE:
-            raise TooLargeError(f"degree is {self.degree}, beyond the limit of {MAX_DEGREE}")
-
-    def capacity(self, dim: int) -> int:
-        return math.comb(checks.whole("dim", dim) + self.degree, self.degree)
-
-    def growth(self, dim: int) -> GrowthFunction:
-        return cover_growth(self.capacity(dim))
-
-    def _monomials(self, size: int, dim: int) -> list[Monomial]:
-        """Those that `size` points need, with the constant 1 as coordinate 0 to fill the degree."""
+class _PolynomialTrace(LiftedTrace["Polynomials"]):
+    @cached_property
+    def _monomials(self) -> list[Monomial]:
+        """Those that the points need, with the constant 1 as coordinate 0 to fill the degree."""
+        size, dim = self.points.values.shape
         # Degree size − 1 already interpolates any values.
-        degree = max(min(self.degree, size - 1), 0)
+        degree = max(min(self.family.degree, size - 1), 0)
         if (number := math.comb(dim + degree, degree)) > MAX_MONOMIALS:
             raise TooLargeError(
                 f"degree {degree} in {dim} columns has {roughly(number)} monomials, "
@@ -63,9 +49,9 @@ class Polynomials(LiftedFamily):
             )
         return list(itertools.combinations_with_replacement(range(dim + 1), degree))
 
-    def _vectors(self, lifted: Lift) -> Integers:
-        size, width = lifted.vectors.shape
-        monomials = self._monomials(size, width - 1)
+    @cached_property
+    def vectors(self) -> Integers:
+        size, monomials, lifted = len(self), self._monomials, self.lifted
         bits = int(np.abs(lifted.vectors).max(initial=1)).bit_length() * len(monomials[0])
         cell_bytes = 8 if bits <= 62 else 40 + bits // 7
         what = f"A table of {len(monomials)} monomials on {size} points"
@@ -73,31 +59,44 @@ class Polynomials(LiftedFamily):
         factors = lifted.vectors.astype(np.int64 if 0 < bits <= 62 else object)
         return narrowed(_products(factors, monomials))
 
-    def _features(self, points: Points) -> Array:
-        coordinates = np.insert(points.exact(), 0, 1, axis=1)
-        return _products(coordinates, self._monomials(len(points), points.dim))
+    def _features(self) -> Array:
+        coordinates = np.insert(self.points.exact(), 0, 1, axis=1)
+        return _products(coordinates, self._monomials)
 
-    def _rule(self, weights: Sequence[int], lifted: Lift, points: Points) -> Rule:
-        monomials = self._monomials(len(points), points.dim)
+    def _rule(self, weights: Sequence[int]) -> Rule:
         terms = {
             tuple(j - 1 for j in monomial if j): Fraction(weight)
-            for monomial, weight in zip(monomials, weights, strict=True)
+            for monomial, weight in zip(self._monomials, weights, strict=True)
             if weight
         }
-        for column, (scale, shift) in enumerate(lifted.affine_forms()):
+        for column, (scale, shift) in enumerate(self.lifted.affine_forms()):
             terms = _substituted(terms, column, scale, shift)
         used = sorted(
             (monomial for monomial in terms if terms[monomial]), key=lambda m: (len(m), m)
         )
         coefficients = whole_multiple([terms[monomial] for monomial in used])
-        return PolynomialRule(tuple(coefficients), tuple(used), _reading=points.reading)
+        return PolynomialRule(tuple(coefficients), tuple(used), _reading=self.points.reading)
 
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        return (
-            isinstance(rule, PolynomialRule)
-            and all(len(monomial) <= self.degree for monomial in rule.monomials)
-            and super()._confirms(rule, points, labels)
-        )
+    def owns(self, rule: Rule) -> bool:
+        degree = self.family.degree
+        return isinstance(rule, PolynomialRule) and all(len(m) <= degree for m in rule.monomials)
+
+
+@dataclass(frozen=True)
+class Polynomials(LiftedFamily):
+    """Label 1 where p(x) > 0, for a polynomial p of at most this degree."""
+
+    degree: int
+
+    _trace_type = _PolynomialTrace
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", checks.whole("degree", self.degree))
+        if self.degree > MAX_DEGREE:
+            raise TooLargeError(f"degree is {self.degree}, beyond the limit of {MAX_DEGREE}")
+
+    def _parameters(self, dim: int) -> int:
+        return math.comb(dim + self.degree, self.degree)
 
 
 def _products(factors: Array, monomials: Sequence[Monomial]) -> Array:

@@ -1,17 +1,45 @@
 """Thresholds on a line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from vcgrowth._algorithms.orders.columns import threshold_between
+from vcgrowth._algorithms.orders.columns import Column, require_columns, threshold_between
 from vcgrowth._base import checks
-from vcgrowth._base.types import Array, Indices, Labels
-from vcgrowth._families.order_rules import ThresholdRule
+from vcgrowth._base.types import Array, Exact, Indices, Labels
 from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.line import LineFamily
+from vcgrowth._families.protocol.identity import ALWAYS_STORED
+from vcgrowth._families.protocol.line import LineFamily, LineTrace
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ThresholdRule(Rule):
+    """Label 1 where x > threshold if `above`, and otherwise where x ≤ threshold."""
+
+    threshold: Exact
+    above: bool = True
+
+    def _labels(self, points: Points) -> Labels:
+        require_columns(points, 1)
+        return Column(points, 0).exceeds(self.threshold) == self.above
+
+
+class _ThresholdTrace(LineTrace["Thresholds"]):
+    def _rule(self, rows: Indices, cuts: Indices) -> Rule:
+        cut = cuts[-1] if len(cuts) else len(rows)
+        lower, upper = rows[cut - 1] if cut else None, rows[cut] if cut < len(rows) else None
+        threshold = threshold_between(self.points, 0, lower, upper)
+        return ThresholdRule(threshold, len(cuts) < 2, _reading=self.points.reading)
+
+    def _best_cuts(self, gains: Array) -> Indices:
+        if self.family.two_sided and gains.max() > gains[-1] - gains.min():
+            return np.array([0, gains.argmax()])
+        return np.array([gains.argmin()])
+
+    def owns(self, rule: Rule) -> bool:
+        return isinstance(rule, ThresholdRule) and (rule.above or self.family.two_sided)
 
 
 @dataclass(frozen=True)
@@ -32,7 +60,9 @@ class Thresholds(LineFamily):
     6
     """
 
-    two_sided: bool = False
+    two_sided: bool = field(default=False, metadata=ALWAYS_STORED)
+
+    _trace_type = _ThresholdTrace
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "two_sided", checks.flag("two_sided", self.two_sided))
@@ -46,20 +76,4 @@ class Thresholds(LineFamily):
         return self.two_sided
 
     def growth(self, dim: int) -> GrowthFunction:
-        formula = "2l" if self.two_sided else "l + 1"
-        return GrowthFunction(formula, True, self._count_distinct, self.capacity(dim))
-
-    def _rule(self, points: Points, rows: Indices, cuts: Indices) -> Rule:
-        cut = cuts[-1] if len(cuts) else len(rows)
-        lower, upper = rows[cut - 1] if cut else None, rows[cut] if cut < len(rows) else None
-        threshold = threshold_between(points, 0, lower, upper)
-        return ThresholdRule(threshold, len(cuts) < 2, _reading=points.reading)
-
-    def _best_cuts(self, gains: Array) -> Indices:
-        if self.two_sided and gains.max() > gains[-1] - gains.min():
-            return np.array([0, gains.argmax()])
-        return np.array([gains.argmin()])
-
-    def _confirms(self, rule: Rule, points: Points, labels: Labels) -> bool:
-        belongs = isinstance(rule, ThresholdRule) and (rule.above or self.two_sided)
-        return belongs and np.array_equal(rule._labels(points), labels)
+        return self._growth("2l" if self.two_sided else "l + 1", dim)

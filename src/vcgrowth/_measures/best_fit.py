@@ -5,13 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats
-from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._measures.identity import identity
 from vcgrowth._points import read_labels
 from vcgrowth._points.labels import pack
 from vcgrowth._work import Checkpoint, Progress, plan_work
@@ -65,6 +64,10 @@ def best_fit(
     -------
     BestFit
 
+    References
+    ----------
+    .. [1] Vapnik, "Statistical Learning Theory", Wiley, 1998.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -72,21 +75,21 @@ def best_fit(
     >>> fit.errors, fit.exact
     (1, True)
     """
-    points = points_for(family, X, floats)
-    labels = read_labels(y, len(points))
+    trace = trace_for(family, X, floats)
+    labels = read_labels(y, len(trace))
     work = plan_work(
         workers=workers,
         progress=progress,
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "best_fit",
-            "family": family._identity(),
-            "points": points.fingerprint(),
-            "labels": hashlib.sha256(pack(labels).tobytes()).hexdigest(),
-        },
+        identity=identity(
+            "best_fit",
+            family,
+            points=trace.points.fingerprint,
+            labels=lambda: hashlib.sha256(pack(labels).tobytes()).hexdigest(),
+        ),
     )
-    rule, proved = family._best_fit(points, labels, work)
-    errors = int(np.count_nonzero(rule._labels(points) != labels))
+    rule, proved = trace.best_fit(labels, work)
+    errors = trace.errors(rule, labels)
     return BestFit(errors, rule, errors == 0 or bool(proved and family.exact))

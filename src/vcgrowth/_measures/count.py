@@ -7,10 +7,10 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import LowerBound
 from vcgrowth._base.types import Floats
-from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.abilities import METHODS
+from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._measures.identity import identity
 from vcgrowth._work import Checkpoint, Progress, plan_work
-
-METHODS = ("auto", "recursion", "symmetry", "lp", "exhaustive")
 
 
 def count(
@@ -53,6 +53,13 @@ def count(
     TooLargeError
         If the work is beyond the budget.
 
+    References
+    ----------
+    .. [1] Cover, "Geometrical and statistical properties of systems of linear inequalities with
+       applications in pattern recognition", IEEE Trans. Electronic Computers EC-14 (1965), 326–334.
+    .. [2] Zaslavsky, "Facing up to arrangements: face-count formulas for partitions of space by
+       hyperplanes", Mem. Amer. Math. Soc. 154 (1975).
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -60,19 +67,17 @@ def count(
     14
     """
     checks.choice("method", method, METHODS)
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
+    if method not in family._abilities.methods:
+        others = ", ".join(map(repr, family._abilities.methods))
+        raise ValueError(f"method {method!r} does not apply to {family!r:.80}; use one of {others}")
     work = plan_work(
         workers=workers,
         progress=progress,
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "count",
-            "family": family._identity(),
-            "points": points.fingerprint(),
-            "method": method,
-        },
+        identity=identity("count", family, points=trace.points.fingerprint, method=method),
     )
-    total = int(family._count(points, work, method))
+    total = int(trace.count(work, method))
     return total if family.exact else LowerBound(total)

@@ -9,8 +9,8 @@ import numpy as np
 
 from vcgrowth._base.limits import DEFAULT_BUDGET, MAX_BYTES, require_memory, roughly
 from vcgrowth._base.types import Floats, Growth, Labels, Packed
-from vcgrowth._families.protocol.family import Family, points_for
-from vcgrowth._points import Points
+from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Progress, Work, plan_work
 
@@ -44,25 +44,31 @@ def dichotomies(
     TooLargeError
         If the array would pass 4 GiB, or the work is beyond the budget.
 
+    References
+    ----------
+    .. [1] Zaslavsky, "Facing up to arrangements: face-count formulas for partitions of space by
+       hyperplanes", Mem. Amer. Math. Soc. 154 (1975).
+    .. [2] Whitney, "A logical expansion in mathematics", Bull. Amer. Math. Soc. 38 (1932), 572–579.
+
     Examples
     --------
     >>> import vcgrowth as vg
     >>> sorted(vg.dichotomies(vg.Thresholds(), [3, 1, 2]).astype(int).tolist())
     [[0, 0, 0], [1, 0, 0], [1, 0, 1], [1, 1, 1]]
     """
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
-    _refuse_early(family, points, work.local())
+    _refuse_early(trace, work.local())
     chunks, rows = [], 0
-    with closing(_relay(family._iter_packed(points, work))) as stream:
+    with closing(_relay(trace.iter_packed(work))) as stream:
         for chunk in stream:
             rows += len(chunk)
-            _require_room(rows, len(points))
+            _require_room(rows, len(trace))
             chunks.append(chunk)
-    result = np.empty((rows, len(points)), dtype=bool)
+    result = np.empty((rows, len(trace)), dtype=bool)
     while chunks:
         chunk = chunks.pop()
-        result[rows - len(chunk) : rows] = unpack(chunk, len(points))
+        result[rows - len(chunk) : rows] = unpack(chunk, len(trace))
         rows -= len(chunk)
     return result
 
@@ -101,10 +107,10 @@ def iter_dichotomies(
     >>> sum(len(chunk) for chunk in vg.iter_dichotomies(vg.Hyperplanes(), square))
     14
     """
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     # The stream outlives the call, and the caller may change X in the meantime.
-    return _relay(family._iter_packed(points.take(np.arange(len(points))), work))
+    return _relay(trace.take(np.arange(len(trace))).iter_packed(work))
 
 
 def _relay(chunks: Iterator[Packed]) -> Generator[Packed, None, None]:
@@ -120,12 +126,12 @@ def _require_room(rows: int, size: int) -> None:
     )
 
 
-def _refuse_early(family: Family, points: Points, work: Work) -> None:
+def _refuse_early(trace: Trace, work: Work) -> None:
     """Count growing subsets until one has too many labellings, as the whole set then has too."""
-    if type(family)._count is Family._count:
+    if not trace.family._abilities.counts_directly:
         return  # It counts by listing, so counting first would save nothing.
-    size, bound = len(points), family._upper_bound(points, work)
-    distinct = points.distinct[0]
+    size, bound = len(trace), trace.upper_bound(work)
+    distinct = trace.points.distinct[0]
     room = MAX_BYTES // max(size, 1)
     taken = _first_size_beyond(bound, room, len(distinct))
     if taken is None:
@@ -133,7 +139,7 @@ def _refuse_early(family: Family, points: Points, work: Work) -> None:
     shuffled = np.random.default_rng(0).permutation(distinct)
     while True:
         taken = min(taken + max(taken // 8, 1), len(distinct))
-        found = family._count(points.take(np.sort(shuffled[:taken])), work)
+        found = trace.take(np.sort(shuffled[:taken])).count(work)
         _require_room(found, size)
         if taken == len(distinct):
             return

@@ -11,9 +11,10 @@ from vcgrowth._base import checks
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Labels, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import DataSet, Source, SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
-from vcgrowth._points import Points
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed
 
@@ -134,6 +135,11 @@ def effective_vc_dimension(
     -------
     EffectiveDimension
 
+    References
+    ----------
+    .. [1] Vapnik, Levin and LeCun, "Measuring the VC-dimension of a learning machine", Neural
+       Computation 6 (1994), 851–876.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -154,11 +160,7 @@ def effective_vc_dimension(
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "effective_vc_dimension",
-            "family": family._identity(),
-            "source": origin.identity(),
-        },
+        identity=identity("effective_vc_dimension", family, source=origin.fingerprint),
     )
     seed, fits = resumable_seed(rng, work), samples * len(set(halves))
     each = None if work.budget is None else max(int(min(work.budget, 1e300)) // fits, 1)
@@ -192,17 +194,17 @@ def effective_vc_dimension(
 def _default_sizes(source: Source) -> list[int]:
     scale: float = source.family.capacity(source.dim) or source.dim + 1
     if isinstance(source, DataSet):
-        scale = min(scale, len(source.points) // 2 / _MULTIPLES[-1])
+        scale = min(scale, len(source.trace) // 2 / _MULTIPLES[-1])
     sizes = sorted({math.ceil(scale * multiple) for multiple in _MULTIPLES})
     source.check_size(2 * sizes[-1])
     return sizes
 
 
-def _best_fit(family: Family, points: Points, labels: Labels, work: Work) -> list[int]:
+def _best_fit(trace: Trace, labels: Labels, work: Work) -> list[int]:
     """Flipping half of some random labels leaves them random, so these stand as flipped."""
-    rule, proved = family._best_fit(points, labels, work)
-    errors = int(np.count_nonzero(rule._labels(points) != labels))
-    return [errors, int(errors == 0 or (proved and family.exact))]
+    rule, proved = trace.best_fit(labels, work)
+    errors = trace.errors(rule, labels)
+    return [errors, int(errors == 0 or (proved and trace.family.exact))]
 
 
 def _fit_dimensions(sizes: list[int], gaps: Array) -> Array:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.count.knuth_estimate import path_steps
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Seed
-from vcgrowth._families.protocol.family import Family, points_for
-from vcgrowth._points import Points
+from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._measures.identity import identity
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed, root_seed
 
@@ -90,6 +90,10 @@ def estimate_count(
     UserWarning
         If the result is not `reliable`.
 
+    References
+    ----------
+    .. [1] Knuth, "Estimating the efficiency of backtrack programs", Math. Comp. 29 (1975).
+
     Examples
     --------
     >>> import itertools, vcgrowth as vg
@@ -101,7 +105,7 @@ def estimate_count(
         samples = checks.whole("samples", samples, 1)
         require_memory(100 * samples, f"Keeping {samples} samples", "Lower samples.")
     confidence = checks.proportion("confidence", confidence)
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
     if not family.exact:
         raise ValueError(f"{family!r} gives only lower bounds, so its Δ cannot be estimated")
     work = plan_work(
@@ -110,24 +114,21 @@ def estimate_count(
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "estimate_count",
-            "family": family._identity(),
-            "points": points.fingerprint(),
-            "samples": samples,
-        },
+        identity=identity(
+            "estimate_count", family, points=trace.points.fingerprint, samples=samples
+        ),
     )
     seed = resumable_seed(rng, work)
-    if samples is None:
-        samples = _samples_needed(family, points, seed, work)
-        if work.journal:
-            samples = int(work.journal.remember("samples", samples))
-    bits = family._sample_counts(points, samples, seed, work)
-    if bits is None:
-        total = family._count(points, work)
+    if not family._abilities.estimates:
+        total = trace.count(work)
         counted, upper = math.log2(total), _bits_at_most(total)
         return CountEstimate(counted, counted, counted, upper, True, confidence, 0, 0.0, True)
-    bound = family._upper_bound(points, work.local())(len(points))
+    if samples is None:
+        samples = _samples_needed(trace, seed, work)
+        if work.journal:
+            samples = int(work.journal.remember("samples", samples))
+    bits = trace.sample_counts(samples, seed, work)
+    bound = trace.upper_bound(work.local())(len(trace))
     estimate = summarise(bits, _bits_at_most(bound), confidence)
     if not estimate.reliable:
         warnings.warn(
@@ -144,16 +145,13 @@ def _bits_at_most(count: int) -> float:
     return bits if count.bit_count() == 1 else math.nextafter(bits, math.inf)
 
 
-def _samples_needed(family: Family, points: Points, seed: int, work: Work) -> int:
+def _samples_needed(trace: Trace, seed: int, work: Work) -> int:
     """Judge by paths that are then discarded, since stopping on the result would bias it."""
-    rank = min(len(points), family.capacity(points.dim) or points.dim)
-    most = min(_USUAL_STEPS // max(path_steps(len(points), rank), 1), _MOST_SAMPLES)
+    most = int(min(_USUAL_STEPS // max(trace.sample_steps(), 1), _MOST_SAMPLES))
     if most <= _LEAST_SAMPLES:
         return _LEAST_SAMPLES
     pilot_seed = root_seed(generator_for(seed))
-    pilot = family._sample_counts(points, _PILOT_SAMPLES, pilot_seed, work.local())
-    if pilot is None:
-        return _LEAST_SAMPLES
+    pilot = trace.sample_counts(_PILOT_SAMPLES, pilot_seed, work.local())
     relative_variance = _PILOT_SAMPLES / max(summarise(pilot, 0, 0.5).effective_samples, 1) - 1
     return min(max(math.ceil(relative_variance / _WANTED_ERROR**2), _LEAST_SAMPLES), most)
 

@@ -11,9 +11,10 @@ from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Labels, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
-from vcgrowth._points import Points
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import resumable_seed
 
@@ -102,6 +103,13 @@ def fit_share(
     -------
     FitShare
 
+    References
+    ----------
+    .. [1] Cover, "Geometrical and statistical properties of systems of linear inequalities with
+       applications in pattern recognition", IEEE Trans. Electronic Computers EC-14 (1965), 326–334.
+    .. [2] Clopper and Pearson, "The use of confidence or fiducial limits illustrated in the case of
+       the binomial", Biometrika 26 (1934), 404–413.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -118,11 +126,7 @@ def fit_share(
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "fit_share",
-            "family": family._identity(),
-            "source": origin.identity(),
-        },
+        identity=identity("fit_share", family, source=origin.fingerprint),
     )
     trials = Trials(origin, _fits, work.budget, resumable_seed(rng, work))
     steps = samples * round(sum(map(trials.steps, set(sizes))))
@@ -143,8 +147,8 @@ def fit_share(
     )
 
 
-def _fits(family: Family, points: Points, labels: Labels, work: Work) -> bool:
-    return bool(family._realises(points, labels, work))
+def _fits(trace: Trace, labels: Labels, work: Work) -> bool:
+    return bool(trace.realises(labels, work))
 
 
 def _least_share(successes: Array, trials: int, confidence: float) -> Array:

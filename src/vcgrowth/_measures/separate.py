@@ -11,7 +11,7 @@ from vcgrowth._base.types import Floats, Indices, Labels
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points, read_labels
-from vcgrowth._points.repeats import find_twins
+from vcgrowth._points.repeats import equal_pair
 from vcgrowth._work import Progress, plan_work
 
 
@@ -54,7 +54,7 @@ class Separation(Result):
     def _rule_holds(self) -> bool:
         if not isinstance(self.rule, Rule) or self.obstruction is not None:
             return False
-        return self._family._confirms(self.rule, self._points, self._labels)
+        return self._family._trace_on(self._points).confirms(self.rule, self._labels)
 
     def _obstruction_holds(self) -> bool:
         rows = np.asarray(self.obstruction)
@@ -64,9 +64,11 @@ class Separation(Result):
             return False
         rows = rows.astype(np.intp)
         points, labels = self._points.take(rows), self._labels[rows]
-        if find_twins(points, labels) is not None:
+        if equal_pair(points, labels) is not None:
             return True
-        return self._family.exact and self._family._refutes(points, labels, self._certificate)
+        return self._family.exact and self._family._trace_on(points).refutes(
+            labels, self._certificate
+        )
 
 
 def separate(
@@ -99,6 +101,11 @@ def separate(
     Separation
         With a `rule` or an `obstruction`, either of which `verify()` rechecks.
 
+    References
+    ----------
+    .. [1] Gordan, "Ueber die Auflösung linearer Gleichungen mit reellen Coefficienten", Math. Ann.
+       6 (1873), 23–28.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -114,9 +121,13 @@ def separate(
     work = plan_work(workers=workers, progress=progress, budget=budget)
     # A copy, so that the proof stays about these points whatever becomes of X.
     points = Points(given.values.copy(order="K"), given.reading)
-    twins = find_twins(points, labels)
-    proof = family._separate(points, labels, work) if twins is None else Obstruction(twins)
+    repeated = equal_pair(points, labels)
+    proof = (
+        family._trace_on(points).separate(labels, work)
+        if repeated is None
+        else Obstruction(repeated)
+    )
     if isinstance(proof, Rule):
         return Separation(True, proof, None, True, family, points, labels)
-    rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or twins is not None
+    rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or repeated is not None
     return Separation(False, None, rows, exact, family, points, labels, proof.certificate)

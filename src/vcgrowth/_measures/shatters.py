@@ -8,8 +8,8 @@ import numpy as np
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Labels
-from vcgrowth._families.protocol.family import Family, points_for
-from vcgrowth._points.repeats import find_twins
+from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._points.repeats import equal_pair
 from vcgrowth._work import Progress, plan_work
 
 
@@ -62,6 +62,11 @@ def shatters(
     Shattering
         With a `missing` labelling when the answer is no.
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -71,12 +76,12 @@ def shatters(
     >>> line.shattered, line.missing.tolist()
     (False, [True, False, True])
     """
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
-    twins = find_twins(points)
-    if twins is not None:
-        return Shattering(False, np.arange(len(points)) == twins[1], True)
-    missing = family._missing(points, work)
+    repeated = equal_pair(trace.points)
+    if repeated is not None:
+        return Shattering(False, np.arange(len(trace)) == repeated[1], True)
+    missing = trace.missing(work)
     if missing is None:
         return Shattering(True, None, True)
     return Shattering(False, np.asarray(missing, dtype=bool), family.exact)

@@ -7,7 +7,7 @@ from vcgrowth._algorithms.linear.lifting import lift
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats
 from vcgrowth._exact.rank import find_basis
-from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._work import Work
 
 
@@ -24,11 +24,12 @@ class PointSummary(Result):
 
 
 def summarise_points(family: Family, X: Any, floats: Floats) -> PointSummary:
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
+    points = trace.points
     # A few rows usually reach the full rank, which spares converting all the others.
     rank = find_basis(lift(points.take(slice(2 * points.dim + 2))).vectors, Work()).rank
     if rank < min(len(points), points.dim + 1):
         rank = find_basis(lift(points).vectors, Work()).rank
-    bound = family._upper_bound(points, Work())(len(points))
+    bound = trace.upper_bound(Work())(len(points))
     distinct = len(points.distinct[0])
     return PointSummary(len(points), distinct, points.dim, rank, bound, points.reading)

@@ -41,3 +41,20 @@ def pack(labellings: Array) -> Packed:
 
 def unpack(packed: Packed, size: int) -> Labels:
     return np.unpackbits(packed, axis=-1, count=size, bitorder="little").view(np.bool_)
+
+
+def as_labels(answer: Any, size: int, origin: str) -> Labels:
+    """Read one labelling that a user's code gave."""
+    values = np.asarray(answer)
+    if values.shape not in ((size,), (size, 1)):
+        raise ValueError(
+            f"{origin} must give one label for each of {size} points, "
+            f"not an array of shape {values.shape}"
+        )
+    values = values.reshape(size)
+    if values.dtype == bool:
+        return values
+    ones = np.asarray(values == 1)
+    if not (ones | (values == 0)).all() and not (ones | (values == -1)).all():
+        raise ValueError(f"{origin} must give bools, 0/1 or ±1, not {values.tolist()!r:.80}")
+    return ones

@@ -80,21 +80,30 @@ def _from_frame(
     columns = [column.to_numpy() for column in series]
     if not columns:
         return np.empty(frame.shape), floats
-    kinds = {column.dtype for column in columns if not _holds_small_integers(column)}
-    if len({column.dtype for column in columns}) == 1 or kinds <= {_DOUBLE}:
-        return np.column_stack(columns), floats
-    if kinds <= {_SINGLE, _DOUBLE} and all(np.isfinite(column).all() for column in columns):
-        reading = _per_column(floats, len(columns))
+    mixed = len({column.dtype for column in columns}) > 1
+    widens = mixed and {_SINGLE} <= _wide_types(columns) <= {_SINGLE, _DOUBLE}
+    if widens and all(np.isfinite(column).all() for column in columns):
+        floats = _per_column(floats, len(columns))
         for j, column in enumerate(columns):
             if column.dtype == _SINGLE:
-                if reading[j] == "auto":
-                    reading[j] = "decimal" if all_print_short(column) else "binary"
-                columns[j] = widened(column, reading[j] == "decimal")
-        return np.column_stack(columns), reading
-    cells = np.empty(frame.shape, dtype=object)
+                if floats[j] == "auto":
+                    floats[j] = "decimal" if all_print_short(column) else "binary"
+                columns[j] = widened(column, floats[j] == "decimal")
+    return stack_columns(columns), floats
+
+
+def stack_columns(columns: list[Array]) -> Array:
+    """Set columns side by side, as objects if a common type would change some number."""
+    if len({column.dtype for column in columns}) == 1 or _wide_types(columns) <= {_DOUBLE}:
+        return np.array(columns).T
+    cells = np.empty((len(columns[0]), len(columns)), dtype=object)
     for j, column in enumerate(columns):
         cells[:, j] = list(column)
-    return cells, floats
+    return cells
+
+
+def _wide_types(columns: list[Array]) -> set[np.dtype]:
+    return {column.dtype for column in columns if not _holds_small_integers(column)}
 
 
 def _holds_small_integers(column: Array) -> bool:

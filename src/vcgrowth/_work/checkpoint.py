@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import time
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,9 @@ from vcgrowth._base.files import replacing
 
 FORMAT = "vcgrowth checkpoint"
 VERSION = 1
+
+# The job's keys for what a user's code depends on. Files of release 0.1 lack them.
+CODE_KEY, STATE_KEY = "family's code", "family's state"
 
 _SAVE_SECONDS = 5
 _HEAD_BYTES = 1024
@@ -36,6 +40,8 @@ class Journal:
         self._path = Path(path).absolute()
         self._job = json.loads(_canonical(job))
         self._stages: dict[str, dict[str, Any]] = {}
+        # Whether the stored results may stem from other code, so that some must be rechecked.
+        self.in_doubt = False
         self._saved_at = time.monotonic()
         self._unsaved = not self._path.exists()
         if self._unsaved:
@@ -68,11 +74,27 @@ class Journal:
         job: Any = stored.get("job")
         if stored.get("sha256") != _checksum(job, stored.get("stages")):
             raise self.refusal("is damaged: its checksum does not match")
-        if differing := sorted(
-            key for key in job | self._job if job.get(key) != self._job.get(key)
-        ):
+        changed = {key for key in job | self._job if job.get(key, "") != self._job.get(key, "")}
+        doubts = changed & ({STATE_KEY} if CODE_KEY in job else {STATE_KEY, CODE_KEY})
+        if differing := sorted(changed - doubts):
             raise self.refusal(f"belongs to another job: it differs in {', '.join(differing)}")
+        self._job, self.in_doubt = job, bool(doubts)
         return stored["stages"]
+
+    def confirm(self, stored: Any, computed: Any) -> None:
+        """Compare results that were computed again with those in the file."""
+        if _canonical(stored) != _canonical(computed):
+            raise self.refusal("belongs to another job: the family now gives other results")
+        warnings.warn(
+            f"the checkpoint {self._path} cannot show that the class attributes, helpers and "
+            "global values of your family are unchanged. A sample of its results was checked, and "
+            "the rest is trusted. If you have changed any of those, name another file.",
+            stacklevel=1,
+        )
+
+    def tasks(self, stage: str) -> list[Any]:
+        """The tasks whose results are stored."""
+        return list(map(json.loads, self._stages.get(stage, ())))
 
     def finished(self, stage: str, tasks: Sequence[Any]) -> dict[int, Any]:
         """The stored results, by the task's index in `tasks`."""

@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 # Less work than this ends sooner than a thread starts, and too soon for Ctrl-C to matter.
 _INLINE_STEPS = 10**6
+_RECHECKED_TASKS = 8
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,6 +91,10 @@ class Work:
         """
         journal, name = self.journal if stage is not None else None, stage or ""
         results: dict[int, T] = journal.finished(name, tasks) if journal else {}
+        if journal and journal.in_doubt and results:
+            sample = sorted(results)[:: len(results) // _RECHECKED_TASKS + 1]
+            again = self.local().map(job, [tasks[i] for i in sample], [steps[i] for i in sample])
+            journal.confirm([results[index] for index in sample], again)
         pending = [(index, task) for index, task in enumerate(tasks) if index not in results]
         arrived: deque[tuple[int, T]] = deque()
 
@@ -103,7 +108,7 @@ class Work:
 
         with reporting(self.progress, label, sum(steps)) as advance:
 
-            def attend() -> None:
+            def poll() -> None:
                 collect(advance)
                 if journal:
                     journal.save_if_due()
@@ -112,7 +117,7 @@ class Work:
 
             try:
                 advance(sum(steps[index] for index in results))
-                self._run(job, pending, steps, arrived.append, attend)
+                self._run(job, pending, steps, arrived.append, poll)
                 collect(advance)
             finally:
                 if journal:
@@ -127,18 +132,18 @@ class Work:
         tasks: list[tuple[int, Any]],
         steps: Sequence[float],
         deliver: Callable[[tuple[int, T]], None],
-        attend: Callable[[], None],
+        poll: Callable[[], None],
     ) -> None:
         self.check()
         if self.executor is not None:
-            run_on_executor(job, tasks, steps, self.executor, self.workers, deliver, attend)
+            run_on_executor(job, tasks, steps, self.executor, self.workers, deliver, poll)
         elif sum(steps) < _INLINE_STEPS or self.stop is not None:
             stop = self.stop or StopFlag()
             for index, task in tasks:
                 deliver((index, job(task, stop)))
-                attend()
+                poll()
         else:
-            run_on_threads(job, tasks, self.workers, deliver, attend)
+            run_on_threads(job, tasks, self.workers, deliver, poll)
 
     def stream(
         self,

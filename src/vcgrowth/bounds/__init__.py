@@ -4,6 +4,7 @@ Throughout, l is `size`, the number of independent examples, and `eta` is the pr
 statement fails. Every figure is rounded toward the safe side.
 """
 
+from vcgrowth._base.naming import publish as _publish
 from vcgrowth.bounds._catalogue import METHODS
 from vcgrowth.bounds._majorants import cover, sauer, sauer_majorant
 from vcgrowth.bounds._observed import risk_from_count, risk_from_entropy
@@ -28,3 +29,5 @@ __all__ = [
     "sauer",
     "sauer_majorant",
 ]
+
+_publish(globals())

@@ -9,7 +9,7 @@ import numpy as np
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Array, Floats, Packed, Seed
-from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
@@ -54,6 +54,11 @@ def risk_from_rademacher(
     rng, floats, budget, workers, progress
         The seed, and the options of `dichotomies`.
 
+    References
+    ----------
+    .. [1] Bartlett and Mendelson, "Rademacher and Gaussian complexities: risk bounds and structural
+       results", J. Mach. Learn. Res. 3 (2002), 463–482.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -63,21 +68,21 @@ def risk_from_rademacher(
     >>> round(bound, 1)
     0.2
     """
-    points = points_for(family, X, floats)
+    trace = trace_for(family, X, floats)
     if not family.exact:
         raise ValueError(
             f"{family!r:.80} may overlook labellings, so its Rademacher complexity could only be "
             "bounded from below, which guarantees nothing"
         )
-    if not len(points):
+    if not len(trace):
         raise ValueError("X must hold at least one point")
-    size, eta = checked_size(len(points)), checks.proportion("eta", eta)
+    size, eta = checked_size(len(trace)), checks.proportion("eta", eta)
     errors, samples = checked_errors(errors, size), checks.whole("samples", samples, 1)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     seed = root_seed(rng)
     takes_all = samples >> size > 0
     signs = _signs(size, 1 << size if takes_all else samples, None if takes_all else seed)
-    with closing(chunk for chunk in family._iter_packed(points, work)) as chunks:
+    with closing(chunk for chunk in trace.iter_packed(work)) as chunks:
         agreement = int(best_agreements(chunks, signs).astype(np.int64).sum())
     return risk_from_signs(agreement, None if takes_all else samples, errors, size, eta)
 

@@ -13,7 +13,7 @@ from vcgrowth._measures.sampling.subsets import random_subsets
 
 
 def read(source, sizes=()):
-    return source_for(vg.Family(), source, "auto", sizes)
+    return source_for(vg.Balls(), source, "auto", sizes)
 
 
 def square(rng, size):
@@ -39,8 +39,8 @@ if hasattr(stats, "Normal"):
 def test_every_kind_draws_the_right_shape_also_after_pickling(given, kind, dim, size):
     source = read(given, [size])
     copy = pickle.loads(pickle.dumps(source))
-    assert (source.kind, source.dim, source.identity()) == (kind, dim, copy.identity())
-    first, second = (each.draw(np.random.default_rng(1), size) for each in (source, copy))
+    assert (source.kind, source.dim, source.fingerprint()) == (kind, dim, copy.fingerprint())
+    first, second = (each.draw(np.random.default_rng(1), size).points for each in (source, copy))
     assert first.values.shape == (size, dim)
     assert np.array_equal(first.values, second.values)
     batches = source.draw_batches(np.random.default_rng(1), size, 7)
@@ -48,7 +48,7 @@ def test_every_kind_draws_the_right_shape_also_after_pickling(given, kind, dim, 
 
 
 def test_identities_differ():
-    assert len({read(given).identity() for given, _, _ in SOURCES[:8]}) == 8
+    assert len({read(given).fingerprint() for given, _, _ in SOURCES[:8]}) == 8
 
 
 @pytest.mark.parametrize("samples", [1, 6000])
@@ -68,7 +68,7 @@ def test_each_sample_of_a_batch_is_read_as_it_would_be_alone():
         return buffer
 
     batches = read(sampler).draw_batches(np.random.default_rng(0), 2, 20)
-    seen = {tuple(points.take(rows).exact()[:, 0]) for points, many in batches for rows in many}
+    seen = {tuple(each.take(rows).points.exact()[:, 0]) for each, many in batches for rows in many}
     assert seen == {(Fraction(1, 10), Fraction(1, 2)), (Fraction(0.1), Fraction(1 / 3))}
 
 

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import vcgrowth as vg
+from tests.support.cases import KINDS
+from tests.support.samples import seeds
 from vcgrowth._measures.sampling.subsets import numbered_subsets, priced_count, spans, subset_total
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
@@ -24,17 +26,16 @@ def test_numbering_far_from_the_start():
     assert subset_total(10**7, 5 * 10**6) == math.inf
 
 
-class Dear(vg.Family):
-    def _count(self, points, work, method="auto"):
-        work.require(10**7, "Counting")
-        return len(points)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_count_is_accepted_at_its_price(kind):
+    for seed in seeds(5):
+        case = KINDS[kind](np.random.default_rng(seed), 7)
+        count, steps = priced_count(case.trace, Work())
+        assert count == len(case.truth) == case.call(vg.count, budget=4 * steps)
 
 
-def test_a_count_is_priced_by_what_it_asks_of_the_budget():
-    points = read_points(np.arange(3))
-    for budget in (10**7, 10**12, None):
-        count, steps = priced_count(Dear(), points, Work(budget=budget))
-        assert count == 3
-        assert 10**7 / 4 <= steps <= 4 * 10**7
+@pytest.mark.parametrize("family", [vg.Hyperplanes(), vg.Boxes(), vg.Stumps()], ids=repr)
+def test_a_count_is_refused_well_below_its_price(family):
+    trace = family._trace_on(read_points(np.random.default_rng(0).integers(999, size=(60, 4))))
     with pytest.raises(vg.TooLargeError):
-        priced_count(Dear(), points, Work(budget=10**7 - 1))
+        priced_count(trace, Work(budget=trace.price(Work()) / 8))

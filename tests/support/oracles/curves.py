@@ -1,17 +1,19 @@
-"""Growth, VC dimension and entropy of a data set, from the count of every subset."""
+"""Growth, VC dimension and entropy of a data set, from the labellings of every subset."""
 
 import itertools
 import math
 import statistics
 
-import numpy as np
+from tests.support.oracles import families
 
-import vcgrowth as vg
+_ORACLES = vars(families) | {"corners": families.orthants}
 
 
 def all_counts(family, X, size):
-    X = np.array(X, dtype=object)
-    return [vg.count(family, X[list(rows)]) for rows in itertools.combinations(range(len(X)), size)]
+    points = [[int(x) if hasattr(x, "dtype") else x for x in point] for point in X]
+    labellings = _ORACLES[type(family).__name__.lower()](points)
+    subsets = itertools.combinations(range(len(X)), size)
+    return [len({tuple(each[row] for row in rows) for each in labellings}) for rows in subsets]
 
 
 def growth(family, X, size):
@@ -27,21 +29,3 @@ def dimension(family, X):
     while size < len(X) and growth(family, X, size + 1) == 2 << size:
         size += 1
     return size
-
-
-class Corners(vg.Family):
-    """Label 1 where every coordinate is at most that of a corner. It states no theory."""
-
-    def labellings(self, X):
-        yield np.zeros(len(X), dtype=bool)
-        for corner in itertools.product(*map(set, X.T)):
-            yield (np.array(corner) >= X).all(axis=1)
-
-
-class ForgetfulCorners(Corners):
-    """It tries only the points themselves as corners, so it may overlook labellings."""
-
-    exact = False
-
-    def labellings(self, X):
-        return [np.zeros(len(X), dtype=bool), *((corner >= X).all(axis=1) for corner in X)]

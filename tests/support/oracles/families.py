@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import statistics
 from fractions import Fraction
 
 from tests.support.oracles import linear
@@ -78,26 +77,9 @@ def balls(points):
     return {signs[:-1] for signs in linear.chambers([*vectors, downward]) if signs[-1]}
 
 
-def restricted(labellings, rows):
-    return {tuple(each[row] for row in rows) for each in labellings}
+def any_of(oracles, points):
+    return set().union(*(oracle(points) for oracle in oracles))
 
 
-def vc_dimension(labellings, size):
-    subsets = (s for k in range(size, -1, -1) for s in itertools.combinations(range(size), k))
-    return next(len(s) for s in subsets if len(restricted(labellings, s)) == 2 ** len(s))
-
-
-def _subset_counts(labellings, size, chosen):
-    return [len(restricted(labellings, s)) for s in itertools.combinations(range(size), chosen)]
-
-
-def growth(labellings, size, chosen):
-    return max(_subset_counts(labellings, size, chosen))
-
-
-def entropy(labellings, size, chosen):
-    return statistics.fmean(map(math.log2, _subset_counts(labellings, size, chosen)))
-
-
-def least_errors(labellings, labels):
-    return min(sum(a != b for a, b in zip(each, labels, strict=True)) for each in labellings)
+def signed(oracle, points):
+    return _with_complements(oracle(points))

@@ -1,4 +1,7 @@
-"""Count the dichotomies of boxes, or estimate them, after judging what a count would cost."""
+"""The dichotomies of boxes, as the leaves of a tree of bounding boxes: O(l^(2m − 2)) nodes.
+
+Knuth's random paths price the tree and estimate it. In the plane, a sweep takes O(l²·log l).
+"""
 
 import dataclasses
 import math
@@ -59,17 +62,36 @@ def most_steps(size: int, dim: int) -> float:
     return STEPS_PER_CELL * size * dim + (10 * dim + size / 8) * math.exp(min(nodes, 600))
 
 
+def count_steps(orders: Orders, work: Work) -> float:
+    """What `count` asks of the budget."""
+    dim, size = orders.rows.shape
+    if closed_form(orders) is not None:
+        return 0
+    if _suits_sweep(orders):
+        return _sweep_steps(orders)
+    return min(most_steps(size, dim), _pilot(orders, work)[0])
+
+
+def _suits_sweep(orders: Orders) -> bool:
+    return len(orders.rows) == 2 and orders.rows.shape[1] > 64
+
+
+def _sweep_steps(orders: Orders) -> int:
+    groups = int(orders.starts[0].sum())
+    return orders.rows.shape[1] * (groups * _STEPS_PER_PLANE_POINT + 2 * STEPS_PER_CELL)
+
+
 def count(orders: Orders, work: Work) -> int:
     """Δ of essential orders."""
     if (known := closed_form(orders)) is not None:
         return known
     dim, size = orders.rows.shape
     what = f"Counting the boxes of {size} distinct points in {dim} columns"
-    if dim == 2 and size > 64:
+    if _suits_sweep(orders):
         return 1 + _count_in_plane(orders, what, work)
     steps, nodes = most_steps(size, dim), np.ones(1)
     if steps > _TRIFLING_STEPS or not work.affords(steps):
-        steps, nodes = price(orders, work)
+        steps, nodes = _pilot(orders, work)
     work.require(steps, what, _ADVICE)
     parts = _parts(steps)
     # Every task walks the tree down to where they share it out, so go no deeper than balance needs.
@@ -89,7 +111,7 @@ def _count_in_plane(orders: Orders, what: str, work: Work) -> int:
     ranks = np.empty(orders.rows.shape, dtype=np.int64)
     np.put_along_axis(ranks, orders.rows, orders.starts.cumsum(axis=1) - 1, axis=1)
     size, (groups, heights) = orders.rows.shape[1], orders.starts.sum(axis=1).tolist()
-    steps = size * (groups * _STEPS_PER_PLANE_POINT + 2 * STEPS_PER_CELL)
+    steps = _sweep_steps(orders)
     work.require(steps, what, _ADVICE)
     starts = np.append(np.flatnonzero(orders.starts[0]), size).astype(np.int64)
     job = partial(box_plane.count, ranks[1, np.lexsort(ranks[::-1])], starts, heights)
@@ -98,26 +120,25 @@ def _count_in_plane(orders: Orders, what: str, work: Work) -> int:
     return sum(work.map(job, tasks, [steps / parts] * parts, "Counting", "boxes in the plane"))
 
 
-def _path_steps(orders: Orders) -> float:
-    dim, size = orders.rows.shape
+def path_steps(size: int, dim: int) -> float:
     return 10**4 + size * (2 * dim + size / 16)
 
 
-def price(orders: Orders, work: Work) -> tuple[float, Array]:
+def _pilot(orders: Orders, work: Work) -> tuple[float, Array]:
     """Estimate the steps of a count, and the nodes at each depth, from fixed random paths."""
     dim, size = orders.rows.shape
-    if _path_steps(orders) > 10**7 and size > 256 and work.budget is not None:
+    if path_steps(*orders.rows.T.shape) > 10**7 and size > 256 and work.budget is not None:
         # A part of the points costs less than all, and is quicker to find hopeless.
         part = np.random.default_rng(0).random(size) < 0.25
         ranks = orders.starts.cumsum(axis=1, dtype=np.int32)
         np.put_along_axis(ranks, orders.rows, ranks.copy(), axis=1)
-        steps, nodes = price(sort_columns(ranks.T[part], work), work)
+        steps, nodes = _pilot(sort_columns(ranks.T[part], work), work)
         if not work.affords(steps):
             return steps, nodes
     effort = min(most_steps(size, dim) / 100, 2e7)
-    paths = int(np.clip(effort / _path_steps(orders), 8, _PRICING_PATHS))
+    paths = int(np.clip(effort / path_steps(*orders.rows.T.shape), 8, _PRICING_PATHS))
     job = partial(boxes.probe, *orders, np.arange(paths, dtype=np.uint64) << np.uint64(40))
-    factors, efforts = work.call(job, paths * _path_steps(orders))
+    factors, efforts = work.call(job, paths * path_steps(*orders.rows.T.shape))
     above = np.cumsum(np.log2(factors), axis=1) - np.log2(factors)
     weights = np.exp2(np.minimum(above, 900))
     steps = STEPS_PER_CELL * size * dim + float((weights * efforts).sum(axis=1).mean())
@@ -128,7 +149,7 @@ def sample_counts(orders: Orders, samples: int, seed: int, work: Work) -> Array:
     """log₂ of unbiased estimates of Δ of essential orders."""
     if (known := closed_form(orders)) is not None:
         return np.full(samples, math.log2(known))
-    steps = _path_steps(orders)
+    steps = path_steps(*orders.rows.T.shape)
     work.require(samples * steps, f"Walking {samples} random paths")
     tasks = [[each.start, min(each.stop, samples)] for each in batches(samples, int(steps) // 256)]
     costs = [steps * (last - first) for first, last in tasks]
@@ -144,6 +165,6 @@ def _walk(orders: Orders, seed: int, task: list[int], stop: StopFlag) -> list[fl
 
 def rough_count(orders: Orders, work: Work) -> int:
     """About Δ, for planning."""
-    paths = int(np.clip(2e7 / _path_steps(orders), 8, 1024))
+    paths = int(np.clip(2e7 / path_steps(*orders.rows.T.shape), 8, 1024))
     bits = sample_counts(orders, paths, 0, dataclasses.replace(work.local(), budget=None))
     return int(np.exp2(np.minimum(bits, 900)).mean())

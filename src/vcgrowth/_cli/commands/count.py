@@ -11,8 +11,9 @@ from vcgrowth._base.types import Floats
 from vcgrowth._cli import options
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
+from vcgrowth._families.protocol.abilities import METHODS
 from vcgrowth._families.protocol.family import Family
-from vcgrowth._measures.count import METHODS, count
+from vcgrowth._measures.count import count
 from vcgrowth._measures.summary import summarise_points
 
 # The JSON keys, and the fields to print in their place.

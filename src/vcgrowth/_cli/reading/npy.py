@@ -8,7 +8,8 @@ import numpy as np
 
 from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
-from vcgrowth._cli.reading.table import Table, check_size, stack_columns
+from vcgrowth._cli.reading.table import Table, check_size
+from vcgrowth._points.reading import stack_columns
 
 
 class ArrayTable(Table):

@@ -6,8 +6,6 @@ import unicodedata
 from abc import ABC, abstractmethod
 from typing import Any
 
-import numpy as np
-
 from vcgrowth._base.limits import MAX_COLUMNS, MAX_POINTS
 from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
@@ -19,15 +17,6 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError(f"there are more rows than the limit of {MAX_POINTS}")
     if columns > MAX_COLUMNS:
         raise InputError(f"there are {columns} columns, beyond the limit of {MAX_COLUMNS}")
-
-
-def stack_columns(columns: list[Array]) -> Array:
-    """Set columns side by side, as objects if a common type would change some number."""
-    kinds = {column.dtype for column in columns}
-    wide = {c.dtype for c in columns if c.dtype.kind not in "biu" or abs(c * 1.0).max() >= 1e15}
-    if len(kinds) == 1 or wide <= {np.dtype(np.float64)}:
-        return np.array(columns).T
-    return np.array([list(column) for column in columns], dtype=object).T
 
 
 class Table(ABC):

@@ -24,7 +24,8 @@ from vcgrowth._cli.reading.numbers import (
     quoted,
     ungrouped,
 )
-from vcgrowth._cli.reading.table import Table, check_size, composed, stack_columns
+from vcgrowth._cli.reading.table import Table, check_size, composed
+from vcgrowth._points.reading import stack_columns
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 10_000

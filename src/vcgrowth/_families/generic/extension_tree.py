@@ -1,4 +1,4 @@
-"""All labellings: as the user lists them, by extending feasible ones, or by trying each.
+"""All labellings, by extending feasible ones point by point: at most 2·l·Δ decisions.
 
 A labelling is held as a code, the integer whose bit i is the label of point i.
 """
@@ -10,21 +10,21 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from vcgrowth._base.limits import TooLargeError, require_memory
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Labels, Packed
-from vcgrowth._families.generic.asking import Meter, distinct_points, listed, row_steps
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._points import Points
 from vcgrowth._points.labels import pack, unpack
 from vcgrowth._work import Work
+from vcgrowth._work.meter import Meter
 from vcgrowth._work.progress import reporting
 
 if TYPE_CHECKING:
-    from vcgrowth._families.protocol.family import Family
+    from vcgrowth._families.protocol.trace import Trace
 
 MAX_EXHAUSTIVE = 24
 
@@ -32,155 +32,155 @@ MAX_EXHAUSTIVE = 24
 _PILOT_STEPS = 10**9
 _TASKS = 256
 _CHUNK_LABELS = 2**20
-_SET_ENTRY_BYTES = 100
 
 
 def from_code(code: int, size: int) -> Labels:
     return unpack(np.frombuffer(code.to_bytes((size + 7) // 8, "little"), np.uint8), size)
 
 
-def listed_codes(family: Family, points: Points, work: Work) -> Iterator[int]:
-    """What `labellings` gives, without its repeats."""
-    meter, seen = Meter(family, work), set()
-    for labels in listed(family, points, work):
-        meter.spend(row_steps(len(points)))
-        code = int.from_bytes(pack(labels), "little")
-        if code not in seen:
-            seen.add(code)
-            kept = len(seen) * (_SET_ENTRY_BYTES + len(points) // 7)
-            require_memory(kept, "Telling the labellings apart", "Use fewer points.")
-            yield code
+def packed(codes: Iterable[int], points: Points) -> Iterator[Packed]:
+    """Chunks of the labellings of all rows, from the codes of those of the distinct points."""
+    first, place = points.distinct
+    codes, rows = iter(codes), min(_CHUNK_LABELS // max(len(place), 1) + 1, 1024)
+    while chunk := [from_code(code, len(first)) for code in itertools.islice(codes, rows)]:
+        yield np.ascontiguousarray(pack(np.array(chunk)[:, place]))
 
 
-def _require_exhaustive(family: Family, points: Points, work: Work) -> None:
-    what = f"Deciding all 2^{len(points)} labellings for {family!r}"
-    if len(points) > MAX_EXHAUSTIVE:
+def meter_for(trace: Trace, work: Work) -> Meter:
+    return Meter(f"the search over the labellings of {trace.family!r}", work)
+
+
+def _require_exhaustive(trace: Trace, work: Work) -> float:
+    what = f"Deciding all 2^{len(trace)} labellings for {trace.family!r}"
+    if len(trace) > MAX_EXHAUSTIVE:
         raise TooLargeError(f"{what} is beyond the limit of {MAX_EXHAUSTIVE} distinct points.")
-    work.require(2 ** len(points) * family._realises_steps(points), what)
+    steps = 2 ** len(trace) * trace.decision_steps()
+    work.require(steps, what)
+    return steps
 
 
-def every_labelling(family: Family, points: Points, work: Work) -> Iterator[Labels]:
+def every_labelling(trace: Trace, work: Work) -> Iterator[Labels]:
     """All 2^l, if the budget allows a decision on each."""
-    _require_exhaustive(family, points, work)
-    for code in range(1 << len(points)):
+    _require_exhaustive(trace, work)
+    for code in range(1 << len(trace)):
         work.check()
-        yield from_code(code, len(points))
+        yield from_code(code, len(trace))
 
 
-class _Search:
-    """The tree of labellings of the first k points, cut into tasks below the level `depth`.
+class _Frontier(NamedTuple):
+    """The nodes at one depth, the steps spent on reaching them, and the steps left below them."""
+
+    depth: int
+    codes: list[int]
+    spent: float
+    remaining: float
+
+
+class ExtensionTree:
+    """The tree of labellings of the first k distinct points, cut into tasks below a frontier.
 
     A rule for some points is one for fewer, so the subtree of a failed labelling is empty. That
     is used only if `prunes`, which needs a family whose failures are proofs.
     """
 
-    def __init__(self, family: Family, points: Points, work: Work, prunes: bool) -> None:
-        self.family, self.points, self.prunes = family, points, prunes
-        self.meter, self.budget = Meter(family, work), work.budget
-        self.depth, self.frontier = 0, [0]
-        self._heads: dict[int, tuple[Points, float]] = {}
-        if prunes:
-            steps = self._pilot(work)
-        else:
-            _require_exhaustive(family, points, work)
-            self.depth = max(min(len(points) - 1, _TASKS.bit_length() - 1), 0)
-            self.frontier = list(range(1 << self.depth))
-            steps = 2 ** len(points) * family._realises_steps(points)
-        self.tasks = range(min(_TASKS, len(self.frontier)) if self.depth < len(points) else 1)
-        self.steps = [steps / len(self.tasks) for _ in self.tasks]
+    def __init__(self, trace: Trace, prunes: bool) -> None:
+        self._trace, self._prunes = trace, prunes
+        self._heads: dict[int, tuple[Trace, float]] = {}
+        self._piloted: _Frontier | None = None
 
-    def _pilot(self, work: Work) -> float:
-        """Go down level by level for a while, and return an estimate of the steps that remain."""
-        size, widths, remaining = len(self.points), [1], 0.0
-        while self.depth < size and self.frontier:
-            levels = np.arange(self.depth, size)
+    def price(self, work: Work) -> float:
+        frontier = self._frontier(work.local())
+        return frontier.spent + frontier.remaining
+
+    def count(self, work: Work) -> int:
+        frontier = self._frontier(work.local())
+        if frontier.depth == len(self._trace):
+            return len(frontier.codes)
+        # Python code gains nothing from threads, and a user's may not be safe in them.
+        if work.executor is None:
+            work = dataclasses.replace(work, workers=1)
+        parts = min(_TASKS, len(frontier.codes))
+        job = partial(self._count_part, frontier, self._meter(frontier, work), parts)
+        steps = [frontier.remaining / parts for _ in range(parts)]
+        stage = f"labellings below level {frontier.depth} in {parts} parts"
+        return sum(work.map(job, range(parts), steps, "Counting", stage))
+
+    def codes(self, work: Work) -> Iterator[int]:
+        frontier = self._frontier(work.local())
+        parts = min(_TASKS, len(frontier.codes)) if frontier.depth < len(self._trace) else 1
+        meter = self._meter(frontier, work)
+        with reporting(work.progress, "Listing", parts) as advance:
+            for part in range(parts):
+                yield from self._leaves(frontier.codes[part::parts], frontier.depth, meter, work)
+                advance(1)
+
+    def _meter(self, frontier: _Frontier, work: Work) -> Meter:
+        meter = meter_for(self._trace, work)
+        meter.spend(frontier.spent)
+        return meter
+
+    def _frontier(self, work: Work) -> _Frontier:
+        if not self._prunes:
+            steps = _require_exhaustive(self._trace, work)
+            depth = max(min(len(self._trace) - 1, _TASKS.bit_length() - 1), 0)
+            return _Frontier(depth, list(range(1 << depth)), 0, steps)
+        frontier = self._piloted = self._piloted or self._pilot(work)
+        self._require(frontier.spent + frontier.remaining, work)
+        return frontier
+
+    def _require(self, steps: float, work: Work) -> None:
+        points = f"{len(self._trace)} distinct points"
+        work.require(steps, f"Searching the labellings of {points} for {self._trace.family!r}")
+
+    def _pilot(self, work: Work) -> _Frontier:
+        """Go down level by level for a while, and estimate the steps that remain."""
+        size, meter = len(self._trace), meter_for(self._trace, work)
+        depth, codes, widths = 0, [0], [1]
+        while depth < size and codes:
             # At least as wide as now; after the pilot, growing with the power seen so far.
-            power, half = 0.0, self.depth // 2
-            foretells = self.meter.spent > _PILOT_STEPS and half > 0
-            if foretells:
-                power = math.log(max(widths[-1] / widths[half], 1), self.depth / half)
-            nodes = widths[-1] * float(
-                np.sum((np.maximum(levels, 1) / max(self.depth, 1)) ** power)
+            power, half = 0.0, depth // 2
+            if foretells := meter.spent > _PILOT_STEPS and half > 0:
+                power = math.log(max(widths[-1] / widths[half], 1), depth / half)
+            growth = (np.maximum(np.arange(depth, size), 1) / max(depth, 1)) ** power
+            remaining = (
+                2 * len(codes) * float(growth.sum()) * self._head((depth + size + 1) // 2)[1]
             )
-            remaining = 2 * nodes * self._head((self.depth + size + 1) // 2)[1]
-            work.require(
-                self.meter.spent + remaining,
-                f"Searching the labellings of {size} distinct points for {self.family!r}",
-            )
+            self._require(meter.spent + remaining, work)
             if foretells:
-                return remaining
-            children = (self._children(code, self.depth, work) for code in self.frontier)
-            self.frontier = list(itertools.chain.from_iterable(children))
-            self.depth += 1
-            widths.append(len(self.frontier))
-        return 0.0
+                return _Frontier(depth, codes, meter.spent, remaining)
+            codes = [child for code in codes for child in self._children(code, depth, meter, work)]
+            depth += 1
+            widths.append(len(codes))
+        return _Frontier(size, codes, meter.spent, 0)
 
-    def _head(self, size: int) -> tuple[Points, float]:
+    def _head(self, size: int) -> tuple[Trace, float]:
         if size not in self._heads:
-            head = self.points.take(slice(size))
-            self._heads[size] = head, self.family._realises_steps(head)
+            head = self._trace.take(slice(size))
+            self._heads[size] = head, head.decision_steps()
         return self._heads[size]
 
-    def _children(self, code: int, depth: int, work: Work) -> list[int]:
+    def _children(self, code: int, depth: int, meter: Meter, work: Work) -> list[int]:
         work.check()
         both = [code, code | 1 << depth]
-        if not self.prunes and depth + 1 < len(self.points):
+        if not self._prunes and depth + 1 < len(self._trace):
             return both
         head, steps = self._head(depth + 1)
-        self.meter.spend(2 * steps)
-        return [c for c in both if self.family._realises(head, from_code(c, depth + 1), work)]
+        meter.spend(2 * steps)
+        return [child for child in both if head.realises(from_code(child, depth + 1), work)]
 
-    def leaves(self, task: int, work: Work) -> Iterator[int]:
-        stack = [(code, self.depth) for code in self.frontier[task :: len(self.tasks)]]
+    def _leaves(self, codes: list[int], depth: int, meter: Meter, work: Work) -> Iterator[int]:
+        stack, work = [(code, depth) for code in codes], work.local()
         while stack:
             code, depth = stack.pop()
-            if depth == len(self.points):
+            if depth == len(self._trace):
                 yield code
             else:
-                stack.extend((child, depth + 1) for child in self._children(code, depth, work))
+                stack += [(child, depth + 1) for child in self._children(code, depth, meter, work)]
 
-
-def _count_task(search: _Search, task: int, stop: StopFlag) -> int:
-    return sum(1 for _ in search.leaves(task, Work(budget=search.budget, stop=stop)))
-
-
-def count(family: Family, points: Points, work: Work, method: str) -> int:
-    if method == "symmetry":
-        raise ValueError(
-            f"method 'symmetry' does not apply to {family!r}; use 'auto', 'lp' or 'exhaustive'"
+    def _count_part(
+        self, frontier: _Frontier, meter: Meter, parts: int, part: int, stop: StopFlag
+    ) -> int:
+        work = Work(budget=meter.budget, stop=stop)
+        return sum(
+            1 for _ in self._leaves(frontier.codes[part::parts], frontier.depth, meter, work)
         )
-    if not len(points):
-        return 1
-    points = distinct_points(family, points)
-    if method in ("auto", "recursion") and family._defines("labellings"):
-        return sum(1 for _ in listed_codes(family, points, work))
-    search = _Search(family, points, work.local(), family.exact and method != "exhaustive")
-    if search.depth == len(points):
-        return len(search.frontier)
-    # Python code gains nothing from threads, and a user's may not be safe in them.
-    if work.executor is None:
-        work = dataclasses.replace(work, workers=1)
-    stage = f"labellings below level {search.depth} in {len(search.tasks)} parts"
-    return sum(
-        work.map(partial(_count_task, search), search.tasks, search.steps, "Counting", stage)
-    )
-
-
-def _searched_codes(family: Family, points: Points, work: Work) -> Iterator[int]:
-    search = _Search(family, points, work.local(), family.exact)
-    with reporting(work.progress, "Listing", len(search.tasks)) as advance:
-        for task in search.tasks:
-            yield from search.leaves(task, work.local())
-            advance(1)
-
-
-def iter_packed(family: Family, points: Points, work: Work) -> Iterator[Packed]:
-    place = points.distinct[1]
-    points = distinct_points(family, points)
-    codes: Iterable[int] = [0]
-    if len(points):
-        source = listed_codes if family._defines("labellings") else _searched_codes
-        codes = source(family, points, work)
-    codes, rows = iter(codes), min(_CHUNK_LABELS // max(len(place), 1) + 1, 1024)
-    while chunk := [from_code(code, len(points)) for code in itertools.islice(codes, rows)]:
-        yield np.ascontiguousarray(pack(np.array(chunk)[:, place]))

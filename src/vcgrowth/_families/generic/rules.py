@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.types import Array, Labels
-from vcgrowth._families.generic.asking import as_labels
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
+from vcgrowth._points.labels import as_labels
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,8 +1,11 @@
 """A worst-case growth function that says whether it is attained."""
 
+import operator
 from dataclasses import dataclass, field
+from functools import partial
 
 from vcgrowth._base import checks
+from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.types import Growth
 
 
@@ -18,3 +21,11 @@ class GrowthFunction:
 
     def __call__(self, size: int) -> int:
         return self._evaluate(checks.whole("size", size))
+
+
+def sauer_growth(capacity: int | None) -> GrowthFunction:
+    """Sauer's bound, or 2^l without a capacity."""
+    if capacity is None:
+        return GrowthFunction("2^l", False, partial(operator.lshift, 1))
+    formula = f"Σ C(l, i) over i ≤ {capacity}"
+    return GrowthFunction(formula, False, partial(subsets_up_to, most=capacity), capacity)

@@ -1,5 +1,6 @@
-"""Text that tells a user's families apart, and is the same in every run."""
+"""Text that tells families apart in a checkpoint. It must be the same in every release."""
 
+import dataclasses
 import hashlib
 import inspect
 import reprlib
@@ -8,6 +9,34 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+from vcgrowth._families.protocol import stand_ins
+
+# The metadata of a field that the first release stored even at its default.
+ALWAYS_STORED = {"always stored": True}
+
+
+def is_ours(code: object) -> bool:
+    """Whether a class or function is the library's."""
+    return str(getattr(code, "__module__", "")).partition(".")[0] == "vcgrowth"
+
+
+def stored_fields(value: object) -> dict[str, Any]:
+    """Its attributes, less our fields that are at their default, so a new field changes nothing."""
+    ours: Any = next(filter(is_ours, type(value).__mro__), None)
+    left_out = {
+        field.name
+        for field in (dataclasses.fields(ours) if dataclasses.is_dataclass(ours) else ())
+        if field.metadata != ALWAYS_STORED and getattr(value, field.name) == field.default
+    }
+    return {name: each for name, each in vars(value).items() if name not in left_out}
+
+
+def of_own_family(family: Any) -> str:
+    """A user's family by its name, its attributes and the code of its two methods."""
+    methods = {name: getattr(type(family), name) for name in ("realises", "labellings")}
+    code = [getattr(stand_ins, name) if is_ours(each) else each for name, each in methods.items()]
+    return f"{type(family).__name__} {describe([family, code])}"
 
 
 def parameters(family: object) -> str:
@@ -30,19 +59,26 @@ def describe(value: object) -> str:
 
 def _parts(value: Any, ancestors: tuple[int, ...]) -> Iterator[bytes]:
     yield type(value).__qualname__.encode()
-    if isinstance(value, bytes):
-        yield value
-    elif isinstance(value, int):
-        yield hex(value).encode()
-    elif value is None or isinstance(value, str | float | complex):
-        yield ascii(value).encode()
+    if (text := spelled(value)) is not None:
+        yield text
     elif id(value) not in ancestors:
-        for item in _contents(value):
+        for item in contents(value):
             yield from _parts(item, (*ancestors, id(value)))
         yield b"end"
 
 
-def _contents(value: Any) -> list[Any]:
+def spelled(value: Any) -> bytes | None:
+    """A number or text as bytes, and None for anything else."""
+    if isinstance(value, bytes):
+        return value
+    if isinstance(value, int):
+        return hex(value).encode()
+    plain = value is None or isinstance(value, str | float | complex)
+    return ascii(value).encode() if plain else None
+
+
+def contents(value: Any) -> list[Any]:
+    """What an object that is no number or text consists of."""
     if isinstance(value, list | tuple):
         return list(value)
     if isinstance(value, dict):
@@ -65,7 +101,9 @@ def _contents(value: Any) -> list[Any]:
         return [value.__name__]
     try:
         reduced = value.__reduce_ex__(2)
-    except TypeError:
-        # A lock or an open file is no parameter.
+    except Exception:
+        # A lock or an open file is no parameter. Each refuses to be pickled in its own way.
         return []
+    if hasattr(value, "_trace_type") and reduced[2] == vars(value):
+        return [reduced[1], stored_fields(value) or None]
     return [reduced] if isinstance(reduced, str) else list(reduced[1:3])

@@ -1,13 +1,14 @@
 """Families whose rules are the signs of a linear form on lifted points."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.count.estimating import sample_counts
-from vcgrowth._algorithms.linear.count.planning import ESTIMATE_INSTEAD, count_chambers, plan_count
+from vcgrowth._algorithms.linear.count.knuth_estimate import path_steps
+from vcgrowth._algorithms.linear.count.planning import ESTIMATE_INSTEAD, count_chambers, count_steps
 from vcgrowth._algorithms.linear.count.subsets import count_subsets
 from vcgrowth._algorithms.linear.fit.fewest_errors import fewest_errors
 from vcgrowth._algorithms.linear.lifting import Lift, lift
@@ -15,13 +16,16 @@ from vcgrowth._algorithms.linear.listing.chambers import iter_chambers
 from vcgrowth._algorithms.linear.matroid import distinct_lines
 from vcgrowth._algorithms.linear.separate.circuits import missing_signs, refutes
 from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
+from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.equal_rows import distinct_rows
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
 from vcgrowth._exact.rank import find_basis
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.abilities import METHODS, Abilities
+from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 
@@ -29,104 +33,125 @@ _PROBE_CELLS = 500_000
 _PROBE_COLUMNS = 100
 
 
-class LiftedFamily(Family):
-    """Dichotomies are chambers. A subclass says how points become vectors, and weights a rule."""
+class LiftedFamily(BuiltIn):
+    _abilities = Abilities(METHODS, counts_directly=True, estimates=True, finds_dimension=True)
 
-    def capacity(self, dim: int) -> int:
+    def _parameters(self, dim: int) -> int:
+        """How many weights of a rule are free."""
         raise NotImplementedError
 
-    def _lift(self, points: Points) -> Lift:
-        return lift(points)
+    def capacity(self, dim: int) -> int:
+        return self._parameters(checks.whole("dim", dim))
 
-    def _vectors(self, lifted: Lift) -> Integers:
+    def growth(self, dim: int) -> GrowthFunction:
+        return cover_growth(self._parameters(checks.whole("dim", dim)))
+
+
+L = TypeVar("L", bound=LiftedFamily)
+
+
+class LiftedTrace(Trace[L]):
+    """Dichotomies are chambers. A subclass says how points become vectors, and weights a rule."""
+
+    # How many vectors come before those of the points, with their labels fixed at 1.
+    _pinned = 0
+
+    @cached_property
+    def lifted(self) -> Lift:
+        return lift(self.points)
+
+    @cached_property
+    def vectors(self) -> Integers:
         """A nonzero integer vector for each point."""
         raise NotImplementedError
 
-    def _features(self, points: Points) -> Array:
+    def _features(self) -> Array:
         """The same vectors as the textbook has them, unscaled, to recheck proofs with."""
         raise NotImplementedError
 
-    def _rule(self, weights: Sequence[int], lifted: Lift, points: Points) -> Rule:
+    def _rule(self, weights: Sequence[int]) -> Rule:
         raise NotImplementedError
 
-    def _vectors_of(self, points: Points) -> Integers:
-        return self._vectors(self._lift(points))
+    def _signs(self, labels: Labels) -> Labels:
+        return np.concatenate([np.ones(self._pinned, dtype=bool), labels])
 
-    def _vectors_for_subsets(self, points: Points, subsets: Indices) -> tuple[Integers, Indices]:
-        """Lift only the points in use, and renumber the subsets to match."""
-        used, renumbered = np.unique(subsets, return_inverse=True)
-        return self._vectors_of(points.take(used)), renumbered.reshape(subsets.shape)
-
-    def _refuse_if_hopeless(self, points: Points, work: Work) -> None:
+    def _refuse_if_hopeless(self, work: Work) -> None:
         """Judge a huge table by a part of it, since even converting all of it would take long."""
-        width = self.capacity(points.dim)
+        points, parameters = self.points, self.family._parameters
+        width = parameters(points.dim)
         if work.budget is None or len(points) * width <= 2 * _PROBE_CELLS:
             return
         kept = min(points.dim, _PROBE_COLUMNS)
-        while kept > 1 and self.capacity(kept) > _PROBE_COLUMNS + 1:
+        while kept > 1 and parameters(kept) > _PROBE_COLUMNS + 1:
             kept -= 1
         columns = slice(None, None, 1 + max(points.dim - 1, 0) // max(kept, 1))
-        cells = points.values[:: 1 + len(points) * self.capacity(kept) // _PROBE_CELLS]
+        cells = points.values[:: 1 + len(points) * parameters(kept) // _PROBE_CELLS]
         # Points that are few for their columns may be independent, which a projection would hide.
         many = 2 * width
         if len(points) < many or len(distinct_rows(cells)[0]) < min(many, len(cells)):
             return
-        vectors = self._vectors_of(Points(cells[:, columns], points.reading[columns]))
-        steps = sum(plan.steps for plan in plan_count(vectors[vectors.any(axis=1)], work.local()))
+        vectors = type(self)(
+            self.family, Points(cells[:, columns], points.reading[columns])
+        ).vectors
         what = f"Counting exactly on even a part of the {len(points)} points in R^{points.dim}"
-        work.require(steps, what, ESTIMATE_INSTEAD)
+        work.require(count_steps(vectors[vectors.any(axis=1)], work), what, ESTIMATE_INSTEAD)
 
-    def _count(self, points: Points, work: Work, method: str = "auto") -> int:
-        self._refuse_if_hopeless(points, work)
-        return count_chambers(self._vectors_of(points), work, method)
+    def count(self, work: Work, method: str = "auto") -> int:
+        self._refuse_if_hopeless(work)
+        return count_chambers(self.vectors, work, method) >> self._pinned
 
-    def _count_subsets(self, points: Points, subsets: Indices, work: Work) -> list[int]:
-        return count_subsets(*self._vectors_for_subsets(points, subsets), work)
+    def price(self, work: Work) -> float:
+        self._refuse_if_hopeless(work)
+        return count_steps(self.vectors, work)
 
-    def _sample_counts(self, points: Points, samples: int, seed: int, work: Work) -> Array:
-        return sample_counts(self._vectors_of(points), samples, seed, work)
+    def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
+        if not self._pinned:
+            return count_subsets(self.vectors, subsets, work)
+        with_pin = np.insert(subsets + 1, 0, 0, axis=1)
+        return [count // 2 for count in count_subsets(self.vectors, with_pin, work)]
 
-    def _upper_bound(self, points: Points, work: Work) -> Growth:
-        lines = distinct_lines(self._vectors_of(points))
-        return partial(_at_most_cover, len(lines), find_basis(lines, work).rank)
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
+        return sample_counts(self.vectors, samples, seed, work) - self._pinned
 
-    def _iter_packed(self, points: Points, work: Work) -> Iterator[Packed]:
-        return iter_chambers(self._vectors_of(points), work)
+    def sample_steps(self) -> float:
+        return path_steps(len(self), min(len(self), self.family._parameters(self.points.dim)))
 
-    def _separate(self, points: Points, labels: Labels, work: Work) -> Rule | Obstruction:
-        lifted = self._lift(points)
-        found = solve(self._vectors(lifted), labels, work)
+    @prepared
+    def _lines_and_rank(self, work: Work) -> tuple[int, int]:
+        lines = distinct_lines(self.vectors)
+        return len(lines), find_basis(lines, work).rank
+
+    def upper_bound(self, work: Work) -> Growth:
+        (most, rank), pinned = self._lines_and_rank(work), self._pinned
+        return lambda size: cover_count(min(size + pinned, most), rank) >> pinned
+
+    def iter_packed(self, work: Work) -> Iterator[Packed]:
+        return iter_chambers(self.vectors, work)
+
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        found = solve(self.vectors, self._signs(labels), work)
         if isinstance(found, Separator):
-            return self._rule(found.weights, lifted, points)
-        return Obstruction(found.rows, found.multipliers)
+            return self._rule(found.weights)
+        rows = found.rows[found.rows >= self._pinned] - self._pinned
+        return Obstruction(rows, None if self._pinned else found.multipliers)
 
-    def _realises(self, points: Points, labels: Labels, work: Work) -> bool:
-        return isinstance(solve(self._vectors_of(points), labels, work), Separator)
+    def realises(self, labels: Labels, work: Work) -> bool:
+        return isinstance(solve(self.vectors, self._signs(labels), work), Separator)
 
-    def _refutes(self, points: Points, labels: Labels, certificate: Any) -> bool:
-        return refutes(self._features(points), labels, certificate)
+    def refutes(self, labels: Labels, certificate: Any) -> bool:
+        return refutes(self._features(), self._signs(labels), certificate)
 
-    def _missing(self, points: Points, work: Work) -> Labels | None:
-        return missing_signs(self._vectors_of(points), work)
+    def missing(self, work: Work) -> Labels | None:
+        return missing_signs(self.vectors, work)
 
-    def _largest_shattered(self, points: Points, work: Work) -> Indices | None:
-        return find_basis(self._vectors_of(points), work).rows
+    def largest_shattered(self, work: Work) -> Indices:
+        return find_basis(self.vectors, work).rows
 
-    def _best_fit(self, points: Points, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        return self._fewest_errors(points, labels, work, pinned=0)
-
-    def _fewest_errors(
-        self, points: Points, labels: Labels, work: Work, pinned: int
-    ) -> tuple[Rule, bool]:
-        lifted = self._lift(points)
-        weights, exact = fewest_errors(self._vectors(lifted), labels, work, pinned=pinned)
-        return self._rule(weights, lifted, points), exact
+    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        weights, exact = fewest_errors(self.vectors, self._signs(labels), work, pinned=self._pinned)
+        return self._rule(weights), exact
 
 
 def cover_growth(rank: int) -> GrowthFunction:
     formula = f"2·Σ C(l − 1, k) over k < {rank}"
     return GrowthFunction(formula, True, partial(cover_count, rank=rank), rank)
-
-
-def _at_most_cover(lines: int, rank: int, size: int) -> int:
-    return cover_count(min(size, lines), rank)

@@ -14,6 +14,7 @@ from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.entropy.measuring import Measuring
 from vcgrowth._measures.entropy.plan import Plan, plan_size
 from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import DataSet, Source, read_sizes, source_for
 from vcgrowth._measures.sampling.subsets import spans
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
@@ -69,6 +70,13 @@ def entropy(
     TooLargeError
         If a size is beyond the budget and the family has no estimator.
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+    .. [2] Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting", J. R.
+       Stat. Soc. B 86 (2024), 1–27.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -87,14 +95,14 @@ def entropy(
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "entropy",
-            "family": family._identity(),
-            "source": origin.identity(),
-            "sizes": sorted(set(sizes)),
-            "samples": samples,
-            "confidence": confidence,
-        },
+        identity=identity(
+            "entropy",
+            family,
+            source=origin.fingerprint,
+            sizes=sorted(set(sizes)),
+            samples=samples,
+            confidence=confidence,
+        ),
     )
     return entropy_curve(origin, sizes, samples, confidence, resumable_seed(rng, work), work)
 
@@ -179,4 +187,4 @@ def _free_points(source: Source, size: int) -> int | None:
     """The independent choices that make a sample, if each moves log₂ Δ by at most one bit."""
     if source.kind == "sampler" or not source.family.exact:
         return None
-    return min(size, len(source.points) - size) if isinstance(source, DataSet) else size
+    return min(size, len(source.trace) - size) if isinstance(source, DataSet) else size

@@ -8,12 +8,12 @@ from typing import Any
 from numpy.random import Generator
 
 from vcgrowth._base.limits import TooLargeError
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._measures.entropy.plan import Plan
 from vcgrowth._measures.estimate_count import summarise
 from vcgrowth._measures.sampling.sources import Batch, DataSet, Source
 from vcgrowth._measures.sampling.subsets import count_subsets, numbered_subsets
-from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for, root_seed
 
@@ -33,20 +33,20 @@ class Measuring:
 
     def __call__(self, task: list[int], stop: StopFlag) -> dict[str, list[Any]]:
         size, start, end = task
-        plan, family = self.plans[size], self.source.family
+        plan = self.plans[size]
         rng = generator_for(self.seed, size, 1, start)
         work = Work(stop=stop, budget=plan.budget_each)
         counts: Counter[int] = Counter()
         estimated = []
-        for points, subsets in self._batches(plan, start, end, rng):
+        for trace, subsets in self._batches(plan, start, end, rng):
             try:
-                counts.update(count_subsets(family, points, subsets, work))
+                counts.update(count_subsets(trace, subsets, work))
             except TooLargeError:
                 if not plan.paths:
                     raise
-                for sample in map(points.take, subsets):
+                for sample in map(trace.take, subsets):
                     try:
-                        counts[int(family._count(sample, work))] += 1
+                        counts[int(sample.count(work))] += 1
                     except TooLargeError:
                         estimated.append(self._estimate(sample, plan, rng, stop))
         counted = [[math.log2(max(count, 1)), times] for count, times in counts.items()]
@@ -54,13 +54,12 @@ class Measuring:
 
     def _batches(self, plan: Plan, start: int, end: int, rng: Generator) -> list[Batch]:
         if plan.enumerated and isinstance(self.source, DataSet):
-            points = self.source.points
-            return [Batch(points, numbered_subsets(len(points), plan.size, start, end))]
+            trace = self.source.trace
+            return [Batch(trace, numbered_subsets(len(trace), plan.size, start, end))]
         return self.source.draw_batches(rng, plan.size, end - start)
 
-    def _estimate(self, sample: Points, plan: Plan, rng: Generator, stop: StopFlag) -> list[Any]:
+    def _estimate(self, sample: Trace, plan: Plan, rng: Generator, stop: StopFlag) -> list[Any]:
         work = Work(stop=stop, budget=None)
-        paths = self.source.family._sample_counts(sample, plan.paths, root_seed(rng), work)
-        assert paths is not None  # Only a family with an estimator is planned any paths.
+        paths = sample.sample_counts(plan.paths, root_seed(rng), work)
         estimate = summarise(paths, self.upper_bits[plan.size], self.confidence)
         return [*map(float, (estimate.log2, estimate.low, estimate.high)), bool(estimate.reliable)]

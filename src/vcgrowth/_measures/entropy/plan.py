@@ -42,14 +42,15 @@ class Plan(NamedTuple):
 def plan_size(source: Source, size: int, samples: int | None, seed: int, work: Work) -> Plan:
     """Price a sample that is not used again, so that no value decides how many are taken."""
     family, pilot = source.family, source.draw(generator_for(seed, size, 0), size)
-    total = subset_total(len(source.points), size) if isinstance(source, DataSet) else math.inf
+    total = subset_total(len(source.trace), size) if isinstance(source, DataSet) else math.inf
     fewest = int(min(samples or _FEWEST_SAMPLES, total))
     aim = min(_AIM, work.budget or _AIM)
     share = 1 / fewest
 
-    # A path is guessed to cost what an elimination does.
-    path_steps, paths = 10**4 + 3 * pilot.values.size * (pilot.dim + 12), 0
-    if family._sample_counts(pilot.take(slice(1)), 1, 0, Work()) is not None:
+    paths = 0
+    if family._abilities.estimates:
+        # With the cost of preparing a sample for its few paths.
+        path_steps = 10**4 + 3 * pilot.sample_steps()
         planned = min(samples or _ESTIMATED_SAMPLES, total)
         paths = _clamp(aim / (planned * path_steps), _FEWEST_PATHS, _MOST_PATHS)
         if not work.affords(fewest * paths * path_steps):
@@ -59,7 +60,7 @@ def plan_size(source: Source, size: int, samples: int | None, seed: int, work: W
     budget_each = None if work.budget is None else work.budget * share
     steps: float
     try:
-        steps = priced_count(family, pilot, dataclasses.replace(work, budget=budget_each))[1]
+        steps = priced_count(pilot, dataclasses.replace(work, budget=budget_each))[1]
     except TooLargeError as error:
         if not paths:
             raise _refusal(source, size, fewest, work.budget, error) from error

@@ -11,11 +11,12 @@ from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.types import Floats, Indices, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.growth_function.result import GrowthCurve
-from vcgrowth._measures.growth_function.search import Found, Search, default_trials, opening
+from vcgrowth._measures.growth_function.search import Found, GrowthSearch, default_trials, opening
+from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import DataSet, Source, read_sizes, source_for
 from vcgrowth._measures.sampling.subsets import quick_count
-from vcgrowth._points import Points
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.parts import one_bar, part_of
 from vcgrowth._work.seeds import generator_for, resumable_seed
@@ -61,6 +62,12 @@ def growth_function(
     GrowthCurve
         Its counts are lower bounds, except where `exact` is true.
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+    .. [2] Sauer, "On the density of families of sets", J. Combin. Theory A 13 (1972), 145–147.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -77,13 +84,13 @@ def growth_function(
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=lambda: {
-            "function": "growth_function",
-            "family": family._identity(),
-            "source": origin.identity(),
-            "sizes": sorted(set(sizes)),
-            "samples": samples,
-        },
+        identity=identity(
+            "growth_function",
+            family,
+            source=origin.fingerprint,
+            sizes=sorted(set(sizes)),
+            samples=samples,
+        ),
     )
     return growth_curve(origin, sizes, samples, resumable_seed(rng, work), work)
 
@@ -104,7 +111,7 @@ def growth_curve(
         counts=counts,
         upper=[upper[size] for size in sizes],
         exact=np.array([found[size].dichotomies == upper[size] for size in sizes]),
-        witnesses=[pool.for_user(each) for each in rows],
+        witnesses=[pool.points.for_user(each) for each in rows],
         rows=rows if isinstance(origin, DataSet) else None,
         theory=[theory(size) for size in sizes],
         sauer=None if capacity is None else [subsets_up_to(size, capacity) for size in sizes],
@@ -119,27 +126,27 @@ def growth_curve(
 
 
 def _search_sizes(
-    source: Source, pool: Points, sizes: list[int], samples: int | None, seed: int, work: Work
+    source: Source, pool: Trace, sizes: list[int], samples: int | None, seed: int, work: Work
 ) -> tuple[dict[int, Found], dict[int, int]]:
     """The best set and the proved bound at each of the rising sizes."""
-    family, (firsts, places) = source.family, pool.distinct
+    family, (firsts, places) = source.family, pool.points.distinct
     # A repeat adds no dichotomy and a new point removes none, so only distinct points matter.
-    points = pool.take(firsts)
+    trace = pool.distinct()
     # Largest first, so that a size beyond the budget is refused before any search.
     openings = {}
     for size, end in reversed(list(zip(sizes, itertools.accumulate(sizes), strict=True))):
         own = places[end - size : end] if source.kind == "sampler" else places[:0]
-        openings[size] = opening(family, points, np.unique(own), size, seed, work)
+        openings[size] = opening(trace, np.unique(own), size, seed, work)
         if samples is not None:
             work.require(samples * openings[size][1], f"Trying {samples} sets of {size} points")
 
     conclusive = isinstance(source, DataSet) and family.exact
-    upper = _upper_bounds(source, points, sizes, conclusive, work)
+    upper = _upper_bounds(source, trace, sizes, conclusive, work)
     found, smaller = {}, firsts[:0]
     for index, size in enumerate(sizes):
         first, steps = openings[size]
-        search = Search(family, points, len(first.rows), upper[size], steps, work.budget, seed)
-        trials = samples or default_trials(len(points), search.size, steps, work)
+        search = GrowthSearch(trace, len(first.rows), upper[size], steps, work.budget, seed)
+        trials = samples or default_trials(len(trace), search.size, steps, work)
         best = search.run(first, smaller, trials, part_of(work, index, len(sizes)))
         if best.exhaustive and conclusive:
             _tighten(upper, size, best.dichotomies)
@@ -149,11 +156,11 @@ def _search_sizes(
 
 
 def _upper_bounds(
-    source: Source, points: Points, sizes: list[int], conclusive: bool, work: Work
+    source: Source, trace: Trace, sizes: list[int], conclusive: bool, work: Work
 ) -> dict[int, int]:
     bound = source.upper_bound(work)
     upper = {size: min(int(bound(size)), 1 << size) for size in sizes}
-    if conclusive and (whole := quick_count(source.family, points, work)):
+    if conclusive and (whole := quick_count(trace, work)):
         return {size: min(most, whole) for size, most in upper.items()}
     return upper
 

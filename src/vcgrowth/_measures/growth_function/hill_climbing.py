@@ -4,9 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from vcgrowth._base.types import Indices
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.sampling.subsets import count_subsets, random_subsets
-from vcgrowth._points import Points
 from vcgrowth._work import Work
 
 _MOST_CHAINS = 8
@@ -14,13 +13,7 @@ _MOST_PROPOSALS = 32
 
 
 def climb(
-    family: Family,
-    points: Points,
-    start: Indices,
-    goal: int,
-    trials: int,
-    rng: Generator,
-    work: Work,
+    trace: Trace, start: Indices, goal: int, trials: int, rng: Generator, work: Work
 ) -> tuple[int, Indices]:
     """The best (Δ, rows) in about `trials` sets of as many points as `start`, or one with `goal`.
 
@@ -30,14 +23,14 @@ def climb(
     size = len(start)
     proposals = int(np.clip(trials // (4 * size), 1, _MOST_PROPOSALS))
     chains = int(np.clip(trials // (proposals * 16 * size), 1, _MOST_CHAINS))
-    sets = np.vstack([start, random_subsets(rng, len(points), size, chains - 1)])
-    counts = count_subsets(family, points, sets, work)
+    sets = np.vstack([start, random_subsets(rng, len(trace), size, chains - 1)])
+    counts = count_subsets(trace, sets, work)
     best, best_rows = max(counts), sets[counts.index(max(counts))].copy()
     for _ in range((trials - chains) // (chains * proposals)):
         if best >= goal:
             break
-        neighbours = _exchanges(np.repeat(sets, proposals, axis=0), len(points), rng)
-        scores = count_subsets(family, points, neighbours, work)
+        neighbours = _exchanges(np.repeat(sets, proposals, axis=0), len(trace), rng)
+        scores = count_subsets(trace, neighbours, work)
         for chain in range(chains):
             own = range(chain * proposals, (chain + 1) * proposals)
             chosen = max(own, key=scores.__getitem__)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vcgrowth._base.types import Indices
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._measures.growth_function.hill_climbing import climb, extended
 from vcgrowth._measures.sampling.subsets import (
@@ -16,7 +16,6 @@ from vcgrowth._measures.sampling.subsets import (
     spans,
     subset_total,
 )
-from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.parts import part_of
 from vcgrowth._work.seeds import generator_for
@@ -43,12 +42,10 @@ class Found(NamedTuple):
     exhaustive: bool = False
 
 
-def opening(
-    family: Family, points: Points, rows: Indices, size: int, seed: int, work: Work
-) -> tuple[Found, int]:
+def opening(trace: Trace, rows: Indices, size: int, seed: int, work: Work) -> tuple[Found, int]:
     """A first set of at most `size` points that includes `rows`, and the steps of its count."""
-    rows = extended(rows, min(size, len(points)), len(points), generator_for(seed, size, 0))
-    count, steps = priced_count(family, points.take(rows), work)
+    rows = extended(rows, min(size, len(trace)), len(trace), generator_for(seed, size, 0))
+    count, steps = priced_count(trace.take(rows), work)
     return Found(count, rows), steps
 
 
@@ -60,15 +57,14 @@ def default_trials(population: int, size: int, steps_each: float, work: Work) ->
 
 
 @dataclasses.dataclass(frozen=True)
-class Search:
+class GrowthSearch:
     """A search among distinct points for `size` of them with `goal` dichotomies.
 
     A task's third item is its number of trials. Its result is [Δ in hexadecimal, rows], which JSON
     holds at any size.
     """
 
-    family: Family
-    points: Points
+    trace: Trace
     size: int
     goal: int
     steps_each: float
@@ -77,47 +73,55 @@ class Search:
 
     def run(self, first: Found, smaller: Indices, trials: int, work: Work) -> Found:
         """Improve on `first`, to no less than the set `smaller`."""
-        total = subset_total(len(self.points), self.size)
+        total = subset_total(len(self.trace), self.size)
         if first.dichotomies >= self.goal or total == 1:
             return first._replace(exhaustive=total == 1)
-        start = extended(smaller, self.size, len(self.points), generator_for(self.seed, self.size))
-        brief = int(min(_FIRST_TRIALS, trials, total))
+        start = extended(smaller, self.size, len(self.trace), generator_for(self.seed, self.size))
+        climbs, scans = (self._stored_tasks(stage, work) for stage in ("climb", "scan"))
+        brief = climbs[0][2] if climbs else int(min(_FIRST_TRIALS, trials, total))
         quiet = dataclasses.replace(work, progress=False)
-        best = self._best(self.climb, [[0, 0, brief, start.tolist()]], first, quiet)
-        if total <= trials:
-            return self._scan_all(int(total), best, work)
-        each = (trials - brief) // (_CLIMBING_WAVES * _CLIMBS_PER_WAVE)
+        best = self._best("climb", self.climb, [[0, 0, brief, start.tolist()]], first, quiet)
+        if scans or (total <= trials and len(climbs) < 2):
+            return self._scan_all(int(total), scans[0][2] if scans else 0, best, work)
+        each = max(trials - brief, 0) // (_CLIMBING_WAVES * _CLIMBS_PER_WAVE)
+        each = climbs[-1][2] if len(climbs) > 1 else each
         for wave in range(_CLIMBING_WAVES):
             if best.dichotomies < self.goal and each:
                 tasks = [[wave + 1, i, each, best.rows.tolist()] for i in range(_CLIMBS_PER_WAVE)]
-                best = self._best(self.climb, tasks, best, part_of(work, wave, _CLIMBING_WAVES))
+                best = self._best(
+                    "climb", self.climb, tasks, best, part_of(work, wave, _CLIMBING_WAVES)
+                )
         return best
 
-    def _scan_all(self, total: int, best: Found, work: Work) -> Found:
-        tasks = [[start, end, end - start] for start, end in spans(total, self.steps_each)]
+    def _stored_tasks(self, stage: str, work: Work) -> list[list[Any]]:
+        """A resumed search keeps their lengths, since another release may price them otherwise."""
+        return sorted(work.journal.tasks(f"{stage} {self.size}")) if work.journal else []
+
+    def _scan_all(self, total: int, length: int, best: Found, work: Work) -> Found:
+        tasks = [[start, end, end - start] for start, end in spans(total, self.steps_each, length)]
         waves = [tasks[i : i + _SCANS_PER_WAVE] for i in range(0, len(tasks), _SCANS_PER_WAVE)]
         for index, wave in enumerate(waves):
             if best.dichotomies >= self.goal:
                 return best
-            best = self._best(self.scan, wave, best, part_of(work, index, len(waves)))
+            best = self._best("scan", self.scan, wave, best, part_of(work, index, len(waves)))
         return best._replace(exhaustive=True)
 
     def climb(self, task: list[Any], stop: StopFlag) -> list[Any]:
         wave, index, trials, start = task
         rng = generator_for(self.seed, self.size, wave, index)
         work = Work(stop=stop, budget=self.budget)
-        count, rows = climb(self.family, self.points, np.array(start), self.goal, trials, rng, work)
+        count, rows = climb(self.trace, np.array(start), self.goal, trials, rng, work)
         return [hex(count), rows.tolist()]
 
     def scan(self, task: list[Any], stop: StopFlag) -> list[Any]:
-        subsets = numbered_subsets(len(self.points), self.size, task[0], task[1])
+        subsets = numbered_subsets(len(self.trace), self.size, task[0], task[1])
         work = Work(stop=stop, budget=self.budget)
-        counts = count_subsets(self.family, self.points, subsets, work)
+        counts = count_subsets(self.trace, subsets, work)
         return [hex(max(counts)), subsets[counts.index(max(counts))].tolist()]
 
-    def _best(self, job: Any, tasks: list[list[Any]], best: Found, work: Work) -> Found:
+    def _best(self, stage: str, job: Any, tasks: list[list[Any]], best: Found, work: Work) -> Found:
         steps = [task[2] * self.steps_each for task in tasks]
-        for count, rows in work.map(job, tasks, steps, stage=f"{job.__name__} {self.size}"):
+        for count, rows in work.map(job, tasks, steps, stage=f"{stage} {self.size}"):
             if int(count, 16) > best.dichotomies:
                 best = Found(int(count, 16), np.array(rows, dtype=np.intp))
         return best

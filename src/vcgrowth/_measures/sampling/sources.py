@@ -12,7 +12,8 @@ from numpy.random import Generator
 from vcgrowth._base import checks
 from vcgrowth._base.limits import MAX_POINTS, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Floats, Growth, Indices
-from vcgrowth._families.protocol.family import Family, check_family, points_for
+from vcgrowth._families.protocol.family import Family, require_family, trace_for
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.sampling.subsets import random_subsets
 from vcgrowth._points import Points, read_points
 from vcgrowth._work import Work
@@ -24,9 +25,9 @@ _MOST_SIZES = 10**5
 
 
 class Batch(NamedTuple):
-    """Samples of one size: each row of `subsets` picks one from `points`."""
+    """Samples of one size: each row of `subsets` picks one from `trace`."""
 
-    points: Points
+    trace: Trace
     subsets: Indices
 
 
@@ -37,7 +38,7 @@ class Source:
     family: Family
     dim: int
 
-    def draw(self, rng: Generator, size: int) -> Points:
+    def draw(self, rng: Generator, size: int) -> Trace:
         """One sample, with its points in the order drawn."""
         raise NotImplementedError
 
@@ -45,11 +46,11 @@ class Source:
         """Independent samples, in as few batches as keep the meaning of each."""
         raise NotImplementedError
 
-    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Points:
+    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Trace:
         """Points among which to search: all of a data set, or else at least `total` drawn ones."""
         raise NotImplementedError
 
-    def identity(self) -> str:
+    def fingerprint(self) -> str:
         """Text that ties a checkpoint to this source."""
         raise NotImplementedError
 
@@ -67,29 +68,29 @@ class DataSet(Source):
 
     kind = "data"
 
-    def __init__(self, family: Family, points: Points) -> None:
-        self.family, self.points, self.dim = family, points, points.dim
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.family, self.dim = trace, trace.family, trace.points.dim
 
-    def draw(self, rng: Generator, size: int) -> Points:
-        return self.points.take(rng.choice(len(self.points), size, replace=False))
+    def draw(self, rng: Generator, size: int) -> Trace:
+        return self.trace.take(rng.choice(len(self.trace), size, replace=False))
 
     def draw_batches(self, rng: Generator, size: int, samples: int) -> list[Batch]:
-        return [Batch(self.points, random_subsets(rng, len(self.points), size, samples))]
+        return [Batch(self.trace, random_subsets(rng, len(self.trace), size, samples))]
 
-    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Points:
-        return self.points
+    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Trace:
+        return self.trace
 
-    def identity(self) -> str:
-        return self.points.fingerprint()
+    def fingerprint(self) -> str:
+        return self.trace.points.fingerprint()
 
     def upper_bound(self, work: Work) -> Growth:
-        return self.family._upper_bound(self.points, work.local())
+        return self.trace.upper_bound(work.local())
 
     def check_size(self, size: int) -> None:
-        if size > len(self.points):
+        if size > len(self.trace):
             raise ValueError(
                 f"a sample of size {size} is larger than the data set, which has "
-                f"{len(self.points)} points; they are drawn without replacement"
+                f"{len(self.trace)} points; they are drawn without replacement"
             )
 
 
@@ -106,7 +107,10 @@ class Sampler(Source):
         self.dim = self._example.dim
         family._check(self._example)
 
-    def draw(self, rng: Generator, size: int) -> Points:
+    def draw(self, rng: Generator, size: int) -> Trace:
+        return self.family._trace_on(self._draw(rng, size))
+
+    def _draw(self, rng: Generator, size: int) -> Points:
         if size == 0:
             return self._example.take(slice(0))
         points = self._read(self._sample(rng, size), size)
@@ -124,32 +128,32 @@ class Sampler(Source):
             alike[points.values.dtype, points.reading].append(points.values)
         return [
             Batch(
-                Points(np.concatenate(parts), reading),
+                self.family._trace_on(Points(np.concatenate(parts), reading)),
                 np.arange(len(parts) * size).reshape(len(parts), size),
             )
             for (_, reading), parts in alike.items()
         ]
 
-    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Points:
+    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Trace:
         # Whole samples end to end, so that a search can begin with the sampler's own sets.
         self.check_size(sum(sizes))
         turns = -(-total // max(sum(sizes), 1))
-        parts = [self.draw(rng, size) for _ in range(turns) for size in sizes]
+        parts = [self._draw(rng, size) for _ in range(turns) for size in sizes]
         if len({part.values.dtype for part in parts}) > 1:
-            return Points(np.concatenate([part.exact() for part in parts]))
-        return Points(np.concatenate([part.values for part in parts]), self.floats)
+            return self.family._trace_on(Points(np.concatenate([part.exact() for part in parts])))
+        return self.family._trace_on(Points(np.concatenate([p.values for p in parts]), self.floats))
 
-    def identity(self) -> str:
+    def fingerprint(self) -> str:
         # Code has no lasting name, but what it draws from a fixed seed tells it apart.
         samples = -(-_IDENTIFYING_POINTS // self._probe)
         batches = self.draw_batches(np.random.default_rng(0), self._probe, samples)
-        return " ".join([self.kind, *(batch.points.fingerprint() for batch in batches)])
+        return " ".join([self.kind, *(batch.trace.points.fingerprint() for batch in batches)])
 
     def check_size(self, size: int) -> None:
         require_memory(8 * size * self.dim, f"A sample of {size} points", "Choose smaller sizes.")
 
     def _draws(self, rng: Generator, size: int, samples: int) -> Iterable[Points]:
-        return (self.draw(rng, size) for _ in range(samples))
+        return (self._draw(rng, size) for _ in range(samples))
 
     def _read(self, X: Any, size: int) -> Points:
         expected = f"asked for {size} points, the {self.kind} must return shape ({size}, m) or "
@@ -169,11 +173,11 @@ class Distribution(Sampler):
 
     kind = "distribution"
 
-    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Points:
+    def pool(self, rng: Generator, sizes: Sequence[int], total: int) -> Trace:
         return self.draw(rng, max(total, 2 * max(sizes)))
 
     def _draws(self, rng: Generator, size: int, samples: int) -> Iterable[Points]:
-        values = self.draw(rng, size * samples).values
+        values = self._draw(rng, size * samples).values
         return (Points(part, self.floats) for part in values.reshape(samples, size, self.dim))
 
 
@@ -194,7 +198,7 @@ def _sample_random_variable(variable: Any, rng: Generator, size: int) -> Array:
 
 def source_for(family: Family, source: Any, floats: Floats, sizes: Sequence[int] = ()) -> Source:
     """Check the first two arguments of a public function, and that `sizes` can be drawn."""
-    check_family(family)
+    require_family(family)
     checks.choice("floats", floats, get_args(Floats))
     probe = min((size for size in sizes if size), default=2)
     result: Source
@@ -210,7 +214,7 @@ def source_for(family: Family, source: Any, floats: Floats, sizes: Sequence[int]
     elif callable(source):
         result = Sampler(family, source, floats, probe)
     else:
-        result = DataSet(family, points_for(family, source, floats))
+        result = DataSet(trace_for(family, source, floats))
     result.check_size(max(sizes, default=0))
     return result
 

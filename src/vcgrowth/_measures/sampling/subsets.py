@@ -10,8 +10,7 @@ from numpy.random import Generator
 from vcgrowth._base.combinatorics import log_binomial
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Indices
-from vcgrowth._families.protocol.family import Family
-from vcgrowth._points import Points
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._work import Work
 
 # The steps to charge for even the smallest count, which may be a Python call.
@@ -61,39 +60,39 @@ def numbered_subsets(population: int, size: int, start: int, stop: int) -> Indic
     return subsets
 
 
-def spans(total: int, steps_each: float) -> list[tuple[int, int]]:
+def spans(total: int, steps_each: float, length: int = 0) -> list[tuple[int, int]]:
     """Cut range(total) into the (start, stop) of tasks that are short but worth starting."""
-    length = max(1, int(_TASK_STEPS // steps_each))
+    length = length or max(1, int(_TASK_STEPS // steps_each))
     return [(start, min(start + length, total)) for start in range(0, total, length)]
 
 
-def count_subsets(family: Family, points: Points, subsets: Indices, work: Work) -> list[int]:
+def count_subsets(trace: Trace, subsets: Indices, work: Work) -> list[int]:
     """Δ of each subset. The family sees only the rows in use, since it may prepare them all."""
     work.check()
     if not subsets.size:
         return [1] * len(subsets)
     used, places = np.unique(subsets, return_inverse=True)
-    counts = family._count_subsets(points.take(used), places.reshape(subsets.shape), work)
+    in_use = trace if len(used) == len(trace) else trace.take(used)
+    counts = in_use.count_subsets(places.reshape(subsets.shape), work)
     return [int(count) for count in counts]
 
 
-def priced_count(family: Family, points: Points, work: Work) -> tuple[int, int]:
-    """Δ, and the steps that such a count takes: the least of rising budgets that is accepted.
+def priced_count(trace: Trace, work: Work) -> tuple[int, int]:
+    """Δ, and the steps to plan for such a count: its price, rounded up by a factor of at most 4.
 
     Plans rest on this and never on a clock, so that a seed gives the same result on any machine.
     """
-    steps = max(_LEAST_STEPS, _STEPS_PER_COORDINATE * points.values.size)
-    while steps < _HOPELESS_STEPS and work.affords(4 * steps):
-        with suppress(TooLargeError):
-            return int(family._count(points, capped(work, steps))), steps
+    price = min(trace.price(work.local()), _HOPELESS_STEPS)
+    steps = max(_LEAST_STEPS, _STEPS_PER_COORDINATE * trace.points.values.size)
+    while steps < price and work.affords(4 * steps):
         steps *= 4
-    return int(family._count(points, work.local())), steps
+    return int(trace.count(work.local())), steps
 
 
-def quick_count(family: Family, points: Points, work: Work) -> int | None:
+def quick_count(trace: Trace, work: Work) -> int | None:
     """Δ, which bounds that of every subset, if it takes only a moment."""
     with suppress(TooLargeError):
-        return int(family._count(points, capped(work, _QUICK_STEPS)))
+        return int(trace.count(capped(work, _QUICK_STEPS)))
     return None
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from vcgrowth._base.limits import require_memory
 from vcgrowth._base.types import Labels
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._measures.sampling.sources import Source
 from vcgrowth._points import Points
@@ -24,7 +24,7 @@ class Trials:
     """`score` must return something that JSON holds. `budget` is that of one trial."""
 
     source: Source
-    score: Callable[[Family, Points, Labels, Work], Any]
+    score: Callable[[Trace, Labels, Work], Any]
     budget: float | None
     seed: int
 
@@ -34,8 +34,8 @@ class Trials:
         scores = []
         for _ in range(start, end):
             work.check()
-            points = self.source.draw(rng, size)
-            scores.append(self.score(self.source.family, points, rng.random(size) < 0.5, work))
+            trace = self.source.draw(rng, size)
+            scores.append(self.score(trace, rng.random(size) < 0.5, work))
         return scores
 
     def run(self, sizes: Sequence[int], samples: int, work: Work, stage: str) -> list[list[Any]]:
@@ -57,4 +57,4 @@ class Trials:
     def steps(self, size: int) -> float:
         """A guess at the cost of deciding one labelling."""
         blank = Points(np.broadcast_to(np.zeros(1, dtype=np.int64), (size, self.source.dim)))
-        return self.source.family._realises_steps(blank)
+        return self.source.family._trace_on(blank).decision_steps()

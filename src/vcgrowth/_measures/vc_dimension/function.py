@@ -63,6 +63,13 @@ def vc_dimension(
     -------
     VCDimension
 
+    References
+    ----------
+    .. [1] Vapnik and Chervonenkis, "On the uniform convergence of relative frequencies of events to
+       their probabilities", Theory Probab. Appl. 16 (1971), 264–280.
+    .. [2] Coudert, Csikós, Ducoffe and Viennot, "Practical computation of graph VC-dimension", SEA
+       2024, arXiv:2405.07588.
+
     Examples
     --------
     >>> import vcgrowth as vg
@@ -72,21 +79,26 @@ def vc_dimension(
     seconds = math.inf if time_limit is None else checks.positive("time_limit", time_limit)
     origin = source_for(family, source, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
-    seed, capacity = root_seed(rng), family.capacity(origin.dim)
+    return largest_shattered_set(origin, seconds, root_seed(rng), work)
+
+
+def largest_shattered_set(origin: Source, seconds: float, seed: int, work: Work) -> VCDimension:
+    """`vc_dimension` on checked arguments."""
+    family, capacity = origin.family, origin.family.capacity(origin.dim)
     pool = origin.pool(generator_for(seed), _pool_sizes(origin, capacity), _POOL_POINTS)
-    firsts = pool.distinct[0]
+    firsts = pool.points.distinct[0]
     data = isinstance(origin, DataSet)
 
     upper = min(_size_limit(origin, len(firsts) if data else math.inf, work), _or_inf(capacity))
     with against_the_clock(work, seconds, "Searching") as timed:
-        search = ShatterSearch(family, pool.take(firsts), int(min(upper, len(firsts))), seed, timed)
+        search = ShatterSearch(pool.distinct(), int(min(upper, len(firsts))), seed, timed)
         with suppress(Stopped, TooLargeError):
             search.run(prove=data and family.exact)
     rows = np.sort(firsts[search.rows])
     return VCDimension(
         lower=len(rows),
         upper=search.upper if data and family.exact else upper,
-        witness=pool.for_user(rows),
+        witness=pool.points.for_user(rows),
         rows=rows if data else None,
         capacity=capacity,
         family=repr(family),

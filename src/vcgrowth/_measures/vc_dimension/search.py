@@ -8,11 +8,10 @@ import numpy as np
 from vcgrowth._algorithms.finite.shattering import largest_shattered
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Indices, Labels
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
-from vcgrowth._measures.growth_function.search import Search, default_trials, opening
+from vcgrowth._measures.growth_function.search import GrowthSearch, default_trials, opening
 from vcgrowth._measures.sampling.subsets import capped, count_subsets, quick_count, subset_total
-from vcgrowth._points import Points
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import Unfinished
@@ -31,10 +30,10 @@ class ShatterSearch:
     `upper` bounds the shattered subsets of these distinct points, as far as the family can tell.
     """
 
-    def __init__(self, family: Family, points: Points, upper: int, seed: int, work: Work) -> None:
+    def __init__(self, trace: Trace, upper: int, seed: int, work: Work) -> None:
         self.rows: Indices = np.empty(0, dtype=np.intp)
         self.upper = upper
-        self._family, self._points, self._seed, self._work = family, points, seed, work
+        self._trace, self._seed, self._work = trace, seed, work
 
     @property
     def settled(self) -> bool:
@@ -43,9 +42,9 @@ class ShatterSearch:
     def run(self, prove: bool) -> None:
         """Raise the lower bound; and if `prove`, go on until the upper bound meets it."""
         try:
-            shortcut = self._family._largest_shattered(self._points, self._work)
-            if shortcut is not None:
-                self._record(shortcut, len(shortcut))
+            if self._trace.family._abilities.finds_dimension:
+                rows = self._trace.largest_shattered(self._work)
+                self._record(rows, len(rows))
                 return
             if prove:
                 # A slow family's count may use up a time limit, so find a first witness before it.
@@ -55,8 +54,8 @@ class ShatterSearch:
             if prove and not self.settled and (listed := self._list()) is not None:
                 rows = largest_shattered(listed, self._work)
                 self._record(rows, len(rows))
-            if not self.settled and (prove or len(self._points) <= _FEW_POINTS):
-                self._descend(self.rows[:0], np.arange(len(self._points)))
+            if not self.settled and (prove or len(self._trace) <= _FEW_POINTS):
+                self._descend(self.rows[:0], np.arange(len(self._trace)))
                 self.upper = len(self.rows)
         except Unfinished as reached:
             self._record(reached.rows, reached.upper)
@@ -67,19 +66,19 @@ class ShatterSearch:
 
     def _bound_by_count(self) -> None:
         """A shattered set of d points shows 2^d dichotomies of the whole."""
-        if whole := quick_count(self._family, self._points, self._work):
-            everything = whole == 1 << len(self._points)
-            self._record(np.arange(len(self._points) * everything), whole.bit_length() - 1)
+        if whole := quick_count(self._trace, self._work):
+            everything = whole == 1 << len(self._trace)
+            self._record(np.arange(len(self._trace) * everything), whole.bit_length() - 1)
 
     def _climb(self, most: int) -> None:
         """Search locally for 2^l dichotomies at one size after another, until that fails."""
-        family, points, work = self._family, self._points, self._work
+        trace, work = self._trace, self._work
         while not self.settled and len(self.rows) < most:
             size = len(self.rows) + 1
-            first, steps = opening(family, points, self.rows, size, self._seed, work)
-            search = Search(family, points, size, 1 << size, steps, work.budget, self._seed)
-            trials = default_trials(len(points), size, steps, work)
-            if trials >= subset_total(len(points), size) > _BATCH:
+            first, steps = opening(trace, self.rows, size, self._seed, work)
+            search = GrowthSearch(trace, size, 1 << size, steps, work.budget, self._seed)
+            trials = default_trials(len(trace), size, steps, work)
+            if trials >= subset_total(len(trace), size) > _BATCH:
                 # The descent rules out a size with fewer counts than a scan of all sets.
                 trials = _BATCH
             best = search.run(first, self.rows, trials, work)
@@ -94,12 +93,12 @@ class ShatterSearch:
         work = capped(self._work, _LISTING_STEPS).within(seconds)
         chunks, labels = [], 0
         with suppress(Stopped, TooLargeError):
-            for chunk in self._family._iter_packed(self._points, work):
+            for chunk in self._trace.iter_packed(work):
                 chunks.append(chunk)
-                labels += len(chunk) * len(self._points)
+                labels += len(chunk) * len(self._trace)
                 if labels > _MOST_LISTED_LABELS:
                     return None
-            return unpack(np.concatenate(chunks), len(self._points))
+            return unpack(np.concatenate(chunks), len(self._trace))
         return None
 
     def _descend(self, chosen: Indices, candidates: Indices) -> None:
@@ -120,6 +119,6 @@ class ShatterSearch:
         for start in range(0, len(candidates), _BATCH):
             batch = candidates[start : start + _BATCH]
             subsets = np.column_stack([np.tile(chosen, (len(batch), 1)), batch])
-            counts = count_subsets(self._family, self._points, subsets, self._work)
+            counts = count_subsets(self._trace, subsets, self._work)
             kept.append(batch[[count == 2 << len(chosen) for count in counts]])
         return np.concatenate(kept)

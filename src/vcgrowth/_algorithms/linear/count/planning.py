@@ -48,6 +48,10 @@ def count_chambers(vectors: Integers, work: Work, method: str = "auto") -> int:
     return math.prod(plan.run() for plan in plans)
 
 
+def count_steps(vectors: Integers, work: Work) -> float:
+    return sum(plan.steps for plan in plan_count(vectors, work.local()))
+
+
 def plan_count(vectors: Integers, work: Work, method: str = "auto") -> list[_Plan]:
     """A plan for each factor of the count."""
     lines = distinct_lines(vectors)

@@ -1,7 +1,6 @@
 """Seeded cases: a family, small awkward points, and all their labellings by brute force."""
 
 import itertools
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -11,55 +10,11 @@ import numpy as np
 import vcgrowth as vg
 from tests.support import samples
 from tests.support.oracles import families as oracles
+from tests.support.own_families import OneInside, Orthants, Singletons
+from vcgrowth._contract.case import Case
+from vcgrowth._contract.promises import PROMISES
 
-METHODS = ("auto", "recursion", "lp", "exhaustive")
 _FLOATS = (0.0, -0.0, 5e-324, -5e-324, 1e-300, 0.1, 0.2, 0.3, 0.1 + 0.2, 1.0, 1 + 2**-52, 1e308)
-
-
-class Orthants(vg.Family):
-    """A user's family that decides one labelling: label 1 at and below a corner."""
-
-    def realises(self, X, y):
-        corner = X[y].max(axis=0) if y.any() else X.min(axis=0) - 1
-
-        def rule(points):
-            return (points <= corner).all(axis=1)
-
-        return rule if (rule(X) == y).all() else False
-
-
-class Singletons(vg.Family):
-    """A user's family that lists its labellings: at most one point has label 1."""
-
-    def labellings(self, X):
-        return np.eye(len(X) + 1, len(X), dtype=bool)
-
-    def capacity(self, dim):
-        return 1
-
-
-@dataclass(frozen=True)
-class Case:
-    family: vg.Family
-    X: object
-    floats: str
-    points: list
-    truth: set
-    methods: tuple = METHODS
-
-    def __repr__(self):
-        return f"{self.family!r} on {self.X!r} with floats={self.floats!r}"
-
-    @property
-    def size(self):
-        return len(self.points)
-
-    @property
-    def dim(self):
-        return len(self.points[0]) if self.points else self.X.shape[1]
-
-    def call(self, function, *arguments, **options):
-        return function(self.family, self.X, *arguments, floats=self.floats, **options)
 
 
 def draw_points(rng, size, dim):
@@ -79,13 +34,10 @@ def draw_points(rng, size, dim):
     return X, "decimal", [[Fraction(Decimal(repr(x))) for x in row] for row in X.tolist()]
 
 
-def _plain(family, oracle, most_dim, rng, most_points, methods=METHODS):
+def _plain(family, oracle, most_dim, rng, most_points):
     size = 0 if rng.random() < 0.02 else int(rng.integers(1, most_points + 1))
     X, floats, points = draw_points(rng, size, int(rng.integers(1, most_dim + 1)))
-    return Case(family, X, floats, points, oracle(points), methods)
-
-
-_linear = partial(_plain, methods=(*METHODS, "symmetry"))
+    return Case(family, X, floats, oracle(points))
 
 
 def _thresholds(rng, most_points):
@@ -104,7 +56,7 @@ def _through_origin(rng, most_points):
         return oracles.hyperplanes(points, through_origin=True) if all(map(any, points)) else None
 
     while True:
-        case = _linear(vg.Hyperplanes(through_origin=True), oracle, 4, rng, most_points)
+        case = _plain(vg.Hyperplanes(through_origin=True), oracle, 4, rng, most_points)
         if case.truth is not None:
             return case
 
@@ -112,14 +64,14 @@ def _through_origin(rng, most_points):
 def _polynomials(rng, most_points):
     degree, most_dim = [(1, 3), (2, 2), (2, 2), (3, 1)][rng.integers(4)]
     oracle = partial(oracles.polynomials, degree=degree)
-    return _linear(vg.Polynomials(degree), oracle, most_dim, rng, most_points)
+    return _plain(vg.Polynomials(degree), oracle, most_dim, rng, most_points)
 
 
 def _label_matrix(rng, most_points):
     matrix = rng.random((rng.integers(1, 40), rng.integers(1, most_points + 2))) < rng.random()
     items = rng.integers(matrix.shape[1], size=(rng.integers(most_points + 1), 1))
     truth = set(map(tuple, matrix[:, items[:, 0]].astype(int).tolist()))
-    return Case(vg.Finite.from_labels(matrix), items, "auto", items.tolist(), truth)
+    return Case(vg.Finite.from_labels(matrix), items, "auto", truth)
 
 
 def _callables(rng, most_points):
@@ -128,8 +80,11 @@ def _callables(rng, most_points):
     rules = [lambda X, a=a, m=m: (X[:, 0] + a * X[:, 1]) % m == 0 for a, m in chosen]
     X = rng.integers(4, size=(rng.integers(most_points + 1), 2))
     truth = {tuple(int((x + a * y) % m == 0) for x, y in X.tolist()) for a, m in chosen}
-    return Case(vg.Finite(rules), X, "auto", X.tolist(), truth)
+    return Case(vg.Finite(rules), X, "auto", truth)
 
+
+_PARTS = vg.AnyOf(vg.Stumps(), vg.Balls(), Orthants())
+_of_parts = partial(oracles.any_of, [oracles.stumps, oracles.balls, oracles.orthants])
 
 # Each takes a generator and the most points, and returns a Case.
 KINDS = {
@@ -137,12 +92,24 @@ KINDS = {
     "intervals": _intervals,
     "stumps": partial(_plain, vg.Stumps(), oracles.stumps, 5),
     "boxes": partial(_plain, vg.Boxes(), oracles.boxes, 4),
-    "hyperplanes": partial(_linear, vg.Hyperplanes(), oracles.hyperplanes, 3),
+    "hyperplanes": partial(_plain, vg.Hyperplanes(), oracles.hyperplanes, 3),
     "through-origin": _through_origin,
     "polynomials": _polynomials,
-    "balls": partial(_linear, vg.Balls(), oracles.balls, 2),
+    "balls": partial(_plain, vg.Balls(), oracles.balls, 2),
     "label-matrix": _label_matrix,
     "callables": _callables,
+    "any-of": partial(_plain, _PARTS, _of_parts, 2),
+    "signed": partial(_plain, vg.Signed(vg.Boxes()), partial(oracles.signed, oracles.boxes), 2),
+    "user-subclass": partial(_plain, OneInside(), oracles.singletons, 2),
     "user-realises": partial(_plain, Orthants(), oracles.orthants, 3),
     "user-labellings": partial(_plain, Singletons(), oracles.singletons, 2),
 }
+
+
+def check(case, name, rng):
+    """Check one promise, and say on which case it failed."""
+    try:
+        PROMISES[name](case, rng)
+    except BaseException as error:
+        error.add_note(f"{name} with {case!r}")
+        raise

@@ -1,0 +1,22 @@
+"""What a family declares about its abilities."""
+
+from typing import NamedTuple
+
+METHODS = ("auto", "recursion", "symmetry", "lp", "exhaustive")
+
+
+class Abilities(NamedTuple):
+    """The defaults are those of a family that only decides labellings, in compiled code."""
+
+    #: The values that `count` takes for `method`.
+    methods: tuple[str, ...] = ("auto", "recursion", "lp", "exhaustive")
+    #: Whether it counts much faster than it lists.
+    counts_directly: bool = False
+    #: Whether its trace has `sample_counts`.
+    estimates: bool = False
+    #: Whether its trace has `largest_shattered`.
+    finds_dimension: bool = False
+    #: False if `capacity` is only an upper bound on the VC dimension.
+    capacity_is_exact: bool = True
+    #: Whether a user's code runs in it, which may raise anything.
+    runs_user_code: bool = False

@@ -1,0 +1,137 @@
+"""A family on one set of points: everything that the library asks of a family."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
+from vcgrowth._families.generic import deciding, extension_tree, fitting
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._points import Points
+from vcgrowth._points.repeats import equal_pair
+from vcgrowth._work import Work
+
+if TYPE_CHECKING:
+    from vcgrowth._families.protocol.family import Family
+
+F = TypeVar("F", bound="Family", covariant=True)
+T = TypeVar("T")
+
+
+class Trace(Generic[F]):
+    """The labellings that a family gives some checked points, which may be none and may repeat.
+
+    A subclass writes `separate`, and replaces those general algorithms that it can do faster. It
+    prepares the points in cached properties, so that one call lifts or sorts them once.
+    """
+
+    def __init__(self, family: F, points: Points) -> None:
+        self.family, self.points = family, points
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def take(self, rows: Indices | Sequence[int] | slice) -> Self:
+        return type(self)(self.family, self.points.take(rows))
+
+    def distinct(self) -> Self:
+        """The same on the first row of each distinct point."""
+        first = self.points.distinct[0]
+        return self if len(first) == len(self) else self.take(first)
+
+    def count(self, work: Work, method: str = "auto") -> int:
+        """Δ, by one of the methods that the family's abilities name."""
+        if not len(self):
+            return 1
+        tree = self._all_labellings if method == "exhaustive" else self._feasible_labellings
+        return tree.count(work)
+
+    def price(self, work: Work) -> float:
+        """The steps of `count`. It may raise TooLargeError if they are beyond the budget."""
+        return self._feasible_labellings.price(work)
+
+    @cached_property
+    def _feasible_labellings(self) -> extension_tree.ExtensionTree:
+        return extension_tree.ExtensionTree(self.distinct(), prunes=self.family.exact)
+
+    @property
+    def _all_labellings(self) -> extension_tree.ExtensionTree:
+        return extension_tree.ExtensionTree(self.distinct(), prunes=False)
+
+    def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
+        """Δ of the points in each row of `subsets`. It is called inside a task."""
+        return [self.take(rows).count(work) for rows in subsets]
+
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
+        """log₂ of independent unbiased estimates of Δ, if the abilities have `estimates`."""
+        raise NotImplementedError
+
+    def sample_steps(self) -> float:
+        """The cost of one such estimate."""
+        raise NotImplementedError
+
+    def upper_bound(self, work: Work) -> Growth:
+        """A quick proved bound on Δ for any subset of the points, by its size."""
+        growth, distinct = self.family.growth(self.points.dim), len(self.points.distinct[0])
+        return lambda size: growth(min(size, distinct))
+
+    def iter_packed(self, work: Work) -> Iterator[Packed]:
+        """Every labelling once, in an order that does not depend on the workers."""
+        return extension_tree.packed(self._feasible_labellings.codes(work), self.points)
+
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        """A rule with these labels, which agree on equal points, or rows that show it has none."""
+        raise NotImplementedError
+
+    def realises(self, labels: Labels, work: Work) -> bool:
+        """The verdict alone, for any labels."""
+        consistent = equal_pair(self.points, labels) is None
+        return consistent and isinstance(self.separate(labels, work), Rule)
+
+    def decision_steps(self) -> float:
+        """A guess at the cost of `realises`, by which general searches keep to a budget."""
+        return 20_000 + 2000 * self.points.values.size
+
+    def confirms(self, rule: Rule, labels: Labels) -> bool:
+        """Recheck that `rule` belongs to the family and gives these labels."""
+        return self.owns(rule) and np.array_equal(rule._labels(self.points), labels)
+
+    def owns(self, rule: Rule) -> bool:
+        """Whether the rule's type and parameters are the family's."""
+        raise NotImplementedError
+
+    def refutes(self, labels: Labels, certificate: Any) -> bool:
+        """Recheck, if possible without the solver, that the points cannot have these labels."""
+        return self.family.exact and not self.realises(labels, Work(budget=None))
+
+    def missing(self, work: Work) -> Labels | None:
+        """A labelling that distinct points cannot have, or None if they are shattered."""
+        return deciding.missing(self.distinct(), work.local())
+
+    def largest_shattered(self, work: Work) -> Indices:
+        """The rows of a largest shattered subset, if the abilities have `finds_dimension`."""
+        raise NotImplementedError
+
+    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        """The best rule found within the budget, and whether it is proved to be the best."""
+        return fitting.best_fit(self, labels, work, fitting.branch_and_bound)
+
+    def errors(self, rule: Rule, labels: Labels) -> int:
+        return int(np.count_nonzero(rule._labels(self.points) != labels))
+
+
+def prepared(method: Callable[[Any, Work], T]) -> Callable[[Any, Work], T]:
+    """Like a cached property, for a preparation that needs threads and may be stopped."""
+    name = f"{method.__name__} result"
+
+    @wraps(method)
+    def cached(trace: Trace, work: Work) -> T:
+        if name not in vars(trace):
+            vars(trace)[name] = method(trace, work)
+        return vars(trace)[name]
+
+    return cached

@@ -1,0 +1,17 @@
+"""A line for each family. The exports, the command's names and the contract test follow from it."""
+
+# In the order of the command's help.
+# isort: skip_file
+from vcgrowth._families.thresholds import Thresholds as Thresholds
+from vcgrowth._families.intervals import Intervals as Intervals
+from vcgrowth._families.hyperplanes import Hyperplanes as Hyperplanes
+from vcgrowth._families.polynomials import Polynomials as Polynomials
+from vcgrowth._families.balls import Balls as Balls
+from vcgrowth._families.boxes import Boxes as Boxes
+from vcgrowth._families.stumps import Stumps as Stumps
+from vcgrowth._families.finite import Finite as Finite
+from vcgrowth._families.estimator import Estimator as Estimator
+from vcgrowth._families.any_of import AnyOf as AnyOf
+from vcgrowth._families.signed import Signed as Signed
+
+_FAMILIES = {name: kind for name, kind in globals().items() if isinstance(kind, type)}
