@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -14,6 +15,16 @@ from setuptools.modified import newer_group
 FLAGS = ["-std=c11", "-ffp-contract=off", "-fvisibility=hidden"]
 
 
+def with_headers(sources):
+    """These files and the headers that they reach, so that an edit rebuilds only its kernels."""
+    files = [Path(source).resolve() for source in sources]
+    for file in files:
+        for name in re.findall(r'^\s*#\s*include "(.+?)"', file.read_text("utf-8"), re.MULTILINE):
+            places = ((folder / name).resolve() for folder in (file.parent, Path("csrc")))
+            files += {header for header in places if header.exists() and header not in files}
+    return [str(file) for file in files]
+
+
 class BuildKernels(build_ext):
     """Optimise csrc fully and Cython's long wrappers lightly, which halves the time of a build."""
 
@@ -21,7 +32,7 @@ class BuildKernels(build_ext):
 
     def build_extension(self, ext):
         wrapper, *kernels = ext.sources
-        inputs = [*ext.sources, *ext.depends]
+        inputs = ["setup.py", *with_headers(ext.sources)]
         if not self.force and not newer_group(inputs, self.get_ext_fullpath(ext.name)):
             return
         objects = self.compiler.compile(
@@ -49,7 +60,6 @@ kernels = Extension(
     ["src/vcgrowth/_kernels/**/*.pyx"],
     include_dirs=["csrc"],
     libraries=["m"],
-    depends=sorted(str(header) for header in Path("csrc").rglob("*.h")),
 )
 
 setup(
