@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.cli.running import IRIS, SQUARE, csv_of, refusal, start
+from tests.work.jobs import in_child
 from vcgrowth._cli import options
 from vcgrowth._cli.commands import count as count_command
 
@@ -86,6 +87,43 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         assert "no Dask scheduler answers" in refusal("count", SQUARE, "--scheduler", address)
+
+
+def serve_a_cluster():
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        host="127.0.0.1",
+        protocol="tcp://",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        print(cluster.scheduler_address)
+        while cluster.scheduler.n_tasks < 20:
+            time.sleep(0.01)
+        print("working")
+        sys.stdin.read()
+
+
+def test_a_scheduler_that_dies_in_mid_run(tmp_path):
+    pytest.importorskip("distributed")
+    points, saved = tmp_path / "points.csv", tmp_path / "run.json"
+    points.write_text(csv_of(np.random.default_rng(0).integers(0, 1000, (200, 5))))
+    with in_child(serve_a_cluster) as cluster:
+        address = cluster.stdout.readline().strip()
+        with start("count", points, "--scheduler", address, "--checkpoint", saved) as process:
+            assert cluster.stdout.readline() == "working\n"
+            before = saved.stat().st_size
+            cluster.kill()
+            output, errors = process.communicate(timeout=60)
+    (message,) = errors.decode().splitlines()
+    assert (process.returncode, output) == (2, b"")
+    assert "Dask scheduler" in message
+    assert "--checkpoint" in message
+    assert saved.stat().st_size > before
 
 
 @pytest.mark.parametrize("form", [[], ["--json"]])

@@ -4,13 +4,15 @@ import signal
 import threading
 import time
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
 import vcgrowth as vg
 from tests.support.samples import iris
 from tests.work.jobs import JOBS, PLANES, answer, cloud
-from vcgrowth._work import Work, remote
+from vcgrowth._work import Work, plan_work, remote
 
 
 def spawned_pool():
@@ -29,17 +31,25 @@ def processes():
         yield pool
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextmanager
+def dask_client(workers, **options):
     distributed = pytest.importorskip("distributed")
     cluster = distributed.LocalCluster(
-        n_workers=2,
+        n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
+        protocol="tcp://",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        **options,
     )
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+    with cluster, distributed.Client(cluster, set_as_default=False, timeout=5) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with dask_client(2) as client:
         yield client
 
 
@@ -62,18 +72,19 @@ class Watched(Executor):
 
 
 @pytest.mark.parametrize("name", JOBS)
-@pytest.mark.parametrize("executor", ["threads", "processes", "dask"])
+@pytest.mark.parametrize("executor", ["threads", "processes", "client", "dask"])
 def test_the_answer_does_not_depend_on_who_works(executor, name, request):
     assert JOBS[name](executor=request.getfixturevalue(executor)) == answer(name)
 
 
-@pytest.mark.parametrize(("executor", "most"), [("threads", 0), ("processes", 12)])
+@pytest.mark.parametrize(("executor", "most"), [("threads", 0), ("processes", 30)])
 def test_few_tasks_carry_the_data_and_few_are_in_flight(executor, most, request):
     watched = Watched(request.getfixturevalue(executor))
     assert JOBS["recursion"](executor=watched, workers=2) == answer("recursion")
     assert len(watched.futures) > 100
     assert watched.carrying <= most
-    assert watched.most_in_flight <= 8
+    # A process pool marks as running what it has queued for its workers, too.
+    assert watched.most_in_flight <= 40
 
 
 def test_the_window_follows_the_executor_and_not_this_machine(dask):
@@ -82,14 +93,14 @@ def test_the_window_follows_the_executor_and_not_this_machine(dask):
         work = Work(workers=1, executor=pool)
         places = work.map(lambda *_: everyone.wait(), range(40), [1] * 40)
     assert sorted(places) == list(range(40))
-    assert remote._threads_of(dask, 64) == 2
+    assert remote.as_executor(dask).threads() == 2
 
 
 def test_short_tasks_go_to_dask_in_batches(dask, monkeypatch):
     batches, submit = [], dask.submit
     monkeypatch.setattr(dask, "submit", lambda *call: batches.append(call[2]) or submit(*call))
     tasks = list(range(300))
-    assert Work(executor=dask).map(lambda task, _: task, tasks, [10**6] * 300) == tasks
+    assert plan_work(executor=dask).map(lambda task, _: task, tasks, [10**6] * 300) == tasks
     assert len(batches) < 100
     assert max(map(len, batches)) <= 300 / 16
 
@@ -104,6 +115,61 @@ def test_a_dask_worker_killed_in_mid_run(client):
 
     assert JOBS["recursion"](executor=client, progress=kill_one) == answer("recursion")
     assert len(living) == 1
+
+
+def test_a_dask_worker_that_joins_in_mid_run_gets_tasks():
+    get_worker = pytest.importorskip("distributed").get_worker
+
+    def job(task, stop):
+        time.sleep(0.02)
+        return get_worker().name
+
+    with dask_client(0, processes=False) as client:
+        work = plan_work(executor=client, progress=lambda share: scale(2 if share else 1))
+        scale = client.cluster.scale
+        assert len(set(work.map(job, range(150), [10**9] * 150))) == 2
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+@pytest.mark.parametrize(
+    ("failure", "cause"),
+    [
+        (lambda cluster: cluster.sync(cluster.scheduler.close), "Dask scheduler"),
+        (lambda cluster: cluster.close(), "Dask scheduler"),
+        (lambda cluster: cluster.scale(0), "lost its workers"),
+    ],
+    ids=["scheduler", "cluster", "workers"],
+)
+def test_a_lost_cluster_is_an_error_and_the_checkpoint_carries_on(
+    failure, cause, wrapped, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(remote, "_PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(remote, "_RECOUNT_SECONDS", 0.1)
+    run, failures, shares = partial(JOBS["recursion"], checkpoint=tmp_path / "run"), [failure], []
+
+    def fail_once(share):
+        if share > 0.2 and failures:
+            failures.pop()(client.cluster)
+
+    with (
+        # A worker that closes looks for its scheduler this long.
+        pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "2s"}),
+        dask_client(1, processes=False) as client,
+        pytest.raises(BrokenExecutor, match=cause),
+    ):
+        run(executor=client.get_executor() if wrapped else client, progress=fail_once)
+    assert run(progress=shares.append) == answer("recursion")
+    assert shares[0] > 0.2
+
+
+def test_a_task_that_kills_each_dask_worker_is_an_error():
+    dask = pytest.importorskip("dask")
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        dask_client(1) as client,
+        pytest.raises(BrokenExecutor, match="died"),
+    ):
+        plan_work(executor=client).map(lambda *_: os._exit(1), [0], [1])
 
 
 def test_a_broken_pool_is_an_error_and_the_checkpoint_carries_on(tmp_path):

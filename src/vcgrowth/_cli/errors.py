@@ -7,6 +7,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 
 import click
@@ -22,6 +23,7 @@ _WORDING: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bestimate_count\b": "vcgrowth count --estimate",
     r'\b(method|floats)="(\w+)"': r"--\1 \2",
     r"\bRaise samples\b": "Raise --samples",
+    r"\bwith a checkpoint resumes\b": "with --checkpoint resumes",
     r"\bX must\b": "the points must",
     r"Pick a column, or use Stumps or Boxes": "Pick one with --columns, or use stumps or boxes",
     r"^row (\d+) is\b": lambda found: f"point number {int(found[1]) + 1} is",
@@ -73,7 +75,7 @@ def plain_failures() -> Iterator[None]:
             _discard_output()
         place = "" if error.filename is None else f"{error.filename}: "
         raise InputError(f"{place}{error.strerror or error}") from None
-    except (ValueError, ImportError) as error:
+    except (ValueError, ImportError, BrokenExecutor) as error:
         raise InputError(in_command_terms(str(error))) from None
     finally:
         signal.signal(signal.SIGTERM, on_terminate)

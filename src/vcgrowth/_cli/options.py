@@ -2,9 +2,10 @@
 
 import functools
 import inspect
+import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeAlias, get_args
 
 import click
@@ -21,6 +22,7 @@ Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
 _CONNECT_SECONDS = 10
+_CLOSE_SECONDS = 2
 
 # These pass `family`, `as_json`, `seed` and `confidence`.
 family_option = click.option(
@@ -168,9 +170,7 @@ def work_options(function: Command) -> Decorator:
                 work["progress"] = sys.stderr.isatty()
             with ExitStack() as stack:
                 if work.get("executor") is not None:
-                    work["executor"], threads = stack.enter_context(_cluster(work["executor"]))
-                    # The number of tasks in flight follows the number of workers.
-                    work["workers"] = work["workers"] or threads
+                    work["executor"] = stack.enter_context(_cluster(work["executor"]))
                 return command(work=work, **options)
 
         return stacked(*(_WORK_OPTIONS[name] for name in names))(run)
@@ -179,15 +179,26 @@ def work_options(function: Command) -> Decorator:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Any, int]]:
-    """Yield a Dask client and the number of threads in its cluster."""
+def _cluster(address: str) -> Iterator[Any]:
+    """Yield a Dask client."""
     distributed = checks.import_extra("distributed", "dask")
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"--scheduler: no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        threads = sum(client.nthreads().values())
-        if not threads:
+    with ExitStack() as stack:
+        # Dask logs tracebacks when it loses a scheduler, and the command has one message for that.
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
+        try:
+            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            stack.callback(_close, client)
+            workers = client.nthreads()
+        except (OSError, ValueError) as error:
+            message = f"--scheduler: no Dask scheduler answers at {address}: {error}"
+            raise InputError(message) from None
+        if not workers:
             raise InputError(f"--scheduler: the cluster at {address} has no workers")
-        yield client, threads
+        yield client
+
+
+def _close(client: Any) -> None:
+    # A scheduler that is gone must hide neither the answer nor the error.
+    with suppress(OSError):
+        client.close(timeout=_CLOSE_SECONDS)

@@ -16,7 +16,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError, roughly
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._work.checkpoint import Journal
 from vcgrowth._work.progress import Progress, reporting
-from vcgrowth._work.remote import run_on_executor
+from vcgrowth._work.remote import as_executor, run_on_executor
 from vcgrowth._work.threads import run_on_threads, stream_from_threads
 
 Checkpoint: TypeAlias = str | os.PathLike[str] | None
@@ -173,10 +173,7 @@ def plan_work(
     identity: Callable[[], dict[str, Any]] = dict,
 ) -> Work:
     """Check a public call's options. `identity` describes the job that a checkpoint is tied to."""
-    if executor is not None and hasattr(executor, "get_executor"):
-        executor = executor.get_executor(pure=False)
-    if executor is not None and not hasattr(executor, "submit"):
-        raise ValueError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    executor = None if executor is None else as_executor(executor)
     if not (callable(progress) or progress is None or isinstance(progress, bool | np.bool_)):
         raise ValueError(f"progress must be True, False or a function, not {progress!r}")
     if not (checkpoint is None or isinstance(checkpoint, str | os.PathLike)):

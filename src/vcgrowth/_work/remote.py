@@ -2,18 +2,21 @@
 
 A task names its job by a key. A worker that does not hold that job yet says so, and gets the task
 again with the job attached. So the data travel about once per worker, on any executor, and a
-worker that joins late or restarts needs no set-up.
+worker that joins late or restarts needs no set-up. Dask's `scatter` would not do: its data are
+lost with the workers that hold them, and draw the tasks to those workers while others stand idle.
 """
 
 import functools
+import math
 import pickle
 import queue
 import sys
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Collection, Sequence
+from concurrent import futures
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any, TypeVar
 
 from vcgrowth._kernels.control import StopFlag
@@ -24,7 +27,11 @@ _Batch = list[tuple[int, Any]]
 
 _JOBS_KEPT = 4
 _IN_FLIGHT_PER_THREAD = 4
+_GAUGE_SECONDS = 0.002
 _RECOUNT_SECONDS = 2
+# How long a Dask scheduler may be silent, or left without its workers, before the call gives up.
+_PATIENCE_SECONDS = 60
+_SCHEDULER_LOST = "the connection to the Dask scheduler was lost"
 
 # Dask spends milliseconds on whatever it is sent, so short tasks go to it in batches. These shrink
 # towards the end of the job, which keeps the workers level.
@@ -50,22 +57,102 @@ def _run_tasks(key: str, tasks: list[Any], pickled_job: bytes | None) -> list[An
     return [job(task, stop) for task in tasks]
 
 
-def _dask_client(executor: Executor) -> Any:
+class Cluster(Executor):
+    """A Dask cluster for the length of one call. It knows its size, and when it has failed."""
+
+    def __init__(self, client: Any, executor: Executor) -> None:
+        self._client, self._executor = client, executor
+        self._threads, self._recount_at, self._last_staffed = 0, -math.inf, math.inf
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        return self._executor.submit(function, *arguments, **named)
+
+    def threads(self) -> int:
+        """Its present size, or 1 while it has no workers. Raises BrokenExecutor if it is gone."""
+        if self._client.status != "running":
+            raise _broken(_SCHEDULER_LOST)
+        if time.monotonic() >= self._recount_at:
+            self._recount()
+        return max(self._threads, 1)
+
+    def _recount(self) -> None:
+        from dask import config
+        from dask.utils import parse_timedelta
+
+        try:
+            self._threads = sum(self._client.nthreads(callback_timeout=_PATIENCE_SECONDS).values())
+        except OSError as error:
+            raise _broken("the Dask scheduler no longer answers") from error
+        now = time.monotonic()
+        self._recount_at = now + _RECOUNT_SECONDS
+        # A cluster that scales on demand starts without workers, so the first has no time limit.
+        if self._threads:
+            self._last_staffed = now
+        setting = config.get("distributed.scheduler.no-workers-timeout", None)
+        patience = parse_timedelta(setting or _PATIENCE_SECONDS)
+        if now - self._last_staffed > patience:
+            raise _broken(f"the Dask cluster lost its workers, and none joined in {patience:g} s")
+
+    def cause(self, error: Exception) -> str | None:
+        """How the cluster failed, if that is what this error comes from."""
+        from distributed import KilledWorker
+
+        if isinstance(error, BrokenExecutor):
+            return None
+        if self._client.status != "running":
+            return _SCHEDULER_LOST
+        if isinstance(error, KilledWorker):
+            return "every Dask worker that ran one of the tasks died, perhaps for lack of memory"
+        if isinstance(error, futures.CancelledError):
+            return "the Dask scheduler cancelled the tasks, as it does when it stops or restarts"
+        return None
+
+
+def _broken(cause: str) -> BrokenExecutor:
+    return BrokenExecutor(f"{cause}. A run with a checkpoint resumes from the finished tasks.")
+
+
+def as_executor(given: Any) -> Executor:
+    """Accept an Executor, a Dask client, or what the client's `get_executor` returns."""
+    if hasattr(given, "get_executor"):
+        executor = given.get_executor(pure=False)
+        return Cluster(given, executor) if hasattr(given, "nthreads") else executor
+    if not hasattr(given, "submit"):
+        raise ValueError(f"executor must be a concurrent.futures.Executor, not {given!r}")
+    # Dask has no public way from its executor back to the client. Should this private one go,
+    # that executor still works, as a plain one.
     dask = sys.modules.get("distributed.cfexecutor")
-    return executor._client if dask and isinstance(executor, dask.ClientExecutor) else None
+    if dask and isinstance(given, dask.ClientExecutor) and hasattr(given, "_client"):
+        return Cluster(given._client, given)
+    return given
 
 
-def _threads_of(executor: Executor, otherwise: int) -> int:
-    """How many tasks it runs at once. The Executor interface has no way to ask."""
-    if (client := _dask_client(executor)) is not None:
-        # A cluster that scales on demand starts without workers.
-        return max(sum(client.nthreads().values()), 1)
-    return getattr(executor, "_max_workers", None) or otherwise
+def _size_gauge(
+    executor: Executor, workers: int, flying: Collection[Future[Any]]
+) -> Callable[[], int]:
+    """A function that tells how many tasks the executor runs at once.
+
+    The Executor interface has no way to ask, so it is the most futures yet seen running. Some
+    executors never mark a future as running, and for those `workers` stands in.
+    """
+    if isinstance(executor, Cluster):
+        return executor.threads
+    marks = isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor)
+    most, look_at = 1 if marks else workers, -math.inf
+
+    def threads() -> int:
+        nonlocal most, look_at
+        if time.monotonic() >= look_at:
+            most = max(most, sum(future.running() for future in flying))
+            look_at = time.monotonic() + _GAUGE_SECONDS
+        return most
+
+    return threads
 
 
 def _pickled(job: object, executor: Executor) -> bytes:
     dumps = pickle.dumps
-    if _dask_client(executor) is not None:
+    if isinstance(executor, Cluster):
         # As Dask itself does, so that lambdas and the classes of a notebook travel too.
         from cloudpickle import dumps  # type: ignore[no-redef, import-untyped]
     try:
@@ -109,7 +196,7 @@ def run_on_executor(
     key, stop = uuid.uuid4().hex, StopFlag()
     pickled_job = functools.cache(lambda: _pickled(job, executor))
     waiting = _Waiting(tasks, steps)
-    most_steps = 0 if _dask_client(executor) is None else _MOST_BATCH_STEPS
+    most_steps = _MOST_BATCH_STEPS if isinstance(executor, Cluster) else 0
     flying: dict[Future[list[T] | None], _Batch] = {}
     landed: queue.SimpleQueue[Future[list[T] | None]] = queue.SimpleQueue()
 
@@ -122,21 +209,21 @@ def run_on_executor(
         for (index, _), result in zip(batch, results, strict=True):
             deliver((index, result))
 
-    threads, recount_at, received = 0, time.monotonic(), 0
+    gauge, threads, received = _size_gauge(executor, workers, flying), 0, 0
     _started[key] = job, stop
     try:
         while waiting or flying:
-            if waiting and time.monotonic() >= recount_at:
-                threads = _threads_of(executor, workers)
-                recount_at = time.monotonic() + _RECOUNT_SECONDS
+            before, threads = threads, gauge()
             # The window opens as results come: all that is sent at first needs the job attached.
-            window = min(threads + received, _IN_FLIGHT_PER_THREAD * threads)
+            # A pool shows that it is larger only when it is offered more.
+            opening = threads if isinstance(executor, Cluster) else 2 * threads
+            window = min(opening + received, _IN_FLIGHT_PER_THREAD * threads)
             while waiting and len(flying) < window:
                 share = min(waiting.steps, most_steps * _BATCHES_PER_THREAD * threads)
                 send(waiting.take(share / (_BATCHES_PER_THREAD * threads)), None)
             attend()
             try:
-                future = landed.get(timeout=POLL_SECONDS)
+                future = landed.get(timeout=_GAUGE_SECONDS if threads > before else POLL_SECONDS)
             except queue.Empty:
                 continue
             batch = flying.pop(future)
@@ -145,6 +232,10 @@ def run_on_executor(
             else:
                 receive(batch, results)
                 received += 1
+    except Exception as error:
+        if isinstance(executor, Cluster) and (cause := executor.cause(error)):
+            raise _broken(cause) from error
+        raise
     finally:
         stop.set()
         del _started[key]
