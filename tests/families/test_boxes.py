@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import vcgrowth as vg
-from tests.support.samples import grid, iris, iris_species, seeds
+from tests.support.samples import degenerate, grid, iris, iris_species, seeds
+from vcgrowth._algorithms.orders import box_hits
+from vcgrowth._algorithms.orders.box_counting import essential_orders
 from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.orders import box_fit, boxes
@@ -99,7 +102,7 @@ def test_iris_counts_alike_on_threads_an_executor_and_from_a_checkpoint(tmp_path
 
 def test_random_paths_are_unbiased():
     for X in (iris()[::2], middling(5), middling(6)):
-        estimates = np.exp2(BOXES._trace_on(read_points(X)).sample_counts(4000, 0, Work()))
+        estimates = np.exp2(BOXES._trace_on(read_points(X)).sample_counts(4000, 0, Work()).bits)
         error = estimates.std() / math.sqrt(len(estimates))
         assert abs(estimates.mean() - vg.count(BOXES, X)) <= 4 * error < estimates.mean() / 2
 
@@ -108,3 +111,17 @@ def test_random_paths_are_unbiased():
 def test_hopeless_counts_are_refused(shape):
     with pytest.raises(vg.TooLargeError, match="estimate_count"):
         vg.count(BOXES, np.random.default_rng(0).random(shape))
+
+
+def test_each_set_has_one_hit_whichever_columns_take_intervals():
+    for seed in seeds(30):
+        X = degenerate(np.random.default_rng(seed), 9, 3)
+        orders = essential_orders(read_points(X), Work())
+        (dim, size), values = orders.rows.shape, orders.starts.sum(axis=1).tolist()
+        for coarse in range(dim + 1) if dim else ():
+            members = min(2 * (dim - coarse), size)
+            total = math.prod(v * (v + 1) // 2 for v in values[:coarse])
+            total *= sum(math.comb(size, k) for k in range(1, members + 1)) or 1
+            drawn = box_hits.Descriptions(total, coarse, members)
+            hits = box_hits._hits(orders, drawn, 100_000, seed, 0, StopFlag())
+            assert stats.binomtest(hits, 100_000, (vg.count(BOXES, X) - 1) / total).pvalue > 1e-6

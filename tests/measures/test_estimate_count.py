@@ -6,34 +6,45 @@ import pytest
 from sklearn.datasets import load_digits
 
 import vcgrowth as vg
-from tests.support.samples import awkward, grid, iris, seeds
+from tests.support.samples import awkward, derived, grid, iris, lumpy, seeds
 from vcgrowth._exact.primes import nth_prime
-from vcgrowth._measures.estimate_count import summarise
+from vcgrowth._families.protocol.family import trace_for
+from vcgrowth._measures.estimate_count import estimate_from_paths
+from vcgrowth._work import Work
 
 PLANES = vg.Hyperplanes()
-
-
-def sparse(seed):
-    rng = np.random.default_rng(seed)
-    return rng.integers(1, 5, (45, 7)) * (rng.random((45, 7)) < np.linspace(0.06, 0.5, 7))
 
 
 @pytest.mark.parametrize(
     ("family", "X"),
     [
-        (PLANES, grid(2, 5)),
+        (PLANES, grid(2, 4)),
         (PLANES, iris()[:60]),
-        (PLANES, sparse(0)),
-        (PLANES, sparse(1)),
+        *((PLANES, lumpy(seed)) for seed in seeds(10)),
         (vg.Balls(), grid(5, 2)),
         (vg.Polynomials(2), grid(5, 2)),
+        (vg.Boxes(), iris()[::4]),
+        (vg.Boxes(), grid(4, 3)),
+        *((vg.Boxes(), lumpy(seed)[:30, :5]) for seed in seeds(5)),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the .* samples are too few")
 def test_intervals_cover_the_count(family, X):
-    truth = math.log2(vg.count(family, X))
-    estimates = [vg.estimate_count(family, X, samples=200, rng=seed) for seed in range(100)]
-    assert sum(e.low <= truth <= e.high for e in estimates) >= 92
-    assert all(e.reliable and e.high - e.low < 0.6 and truth <= e.upper for e in estimates)
+    truth, trace = math.log2(vg.count(family, X)), trace_for(family, X, "auto")
+    for samples, widest in [(5, math.inf), (300, 1.5)]:
+        found = [estimate_from_paths(trace, samples, 0.8, seed, Work()) for seed in range(40)]
+        assert sum(e.low <= truth <= e.high for e in found) >= 28
+        assert all(e.proved and truth <= e.upper for e in found)
+        assert np.median([e.high - e.low for e in found]) < widest
+
+
+def test_derived_columns_with_a_few_odd_rows():
+    for seed in range(20):
+        estimate = vg.estimate_count(PLANES, derived(100, 2, 10, 11), samples=1000, rng=seed)
+        assert estimate.reliable and estimate.proved and estimate.upper < 23.9
+        assert 23.85 < estimate.low <= 23.869 <= estimate.high
+    (row,) = vg.compare([PLANES], derived(100, 2, 12, 16), sizes=[2], time_limit=2)
+    assert 28.5 < row.log2_low <= 28.595 and 28.585 <= row.log2_high < 28.62
 
 
 def test_the_estimate_is_unbiased_on_awkward_sets():
@@ -79,21 +90,17 @@ def test_the_seed_decides_and_the_workers_do_not():
     assert json.loads(json.dumps(results[0].to_dict()))["samples"] == 3000
 
 
-def test_too_few_samples_warn_and_widen():
+def test_too_few_samples_warn():
     with pytest.warns(UserWarning, match="too few or too uneven"):
         estimate = vg.estimate_count(PLANES, grid(2, 6), samples=3, rng=0)
     assert not estimate.reliable
-    assert estimate.high == estimate.upper
-    assert estimate.low == pytest.approx(estimate.log2 + math.log2(0.025))
-
-
-def test_one_heavy_weight_is_unreliable():
-    assert not summarise(np.array([40.0] + [20.0] * 999), 50, 0.95).reliable
+    assert estimate.proved and estimate.low < math.log2(15028134) < estimate.high
 
 
 def test_a_family_without_an_estimator_is_counted():
     estimate = vg.estimate_count(vg.Thresholds(), range(7))
     assert (estimate.exact, estimate.low, estimate.log2, estimate.high) == (True, 3, 3, 3)
+    assert estimate.proved
 
 
 @pytest.mark.parametrize("option", [{"samples": 0}, {"confidence": 1}, {"rng": "seed"}])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import vcgrowth as vg
 from tests.stored import cases
 
 ARCHIVES = {path.stem: zipfile.ZipFile(path) for path in Path(__file__).parent.glob("*.zip")}
@@ -40,7 +41,15 @@ def test_a_checkpoint_gives_its_answer_and_keeps_its_work(release, name, tmp_pat
     expected, executor = EXPECTED[release]["checkpoints"][name], cases.Counting()
     path = ARCHIVES[release].extract(name, tmp_path)
     answer = cases.calls()[name.split(".")[0]](checkpoint=path, executor=executor, workers=1)
-    assert_holds(cases.contents(answer), expected["answer"], name)
+    found, wanted = cases.contents(answer), expected["answer"]
+    if isinstance(answer, vg.CountEstimate | vg.EntropyCurve):
+        # Limits are derived anew. The paths that a file still lacks may be drawn in a better way.
+        key = "log2" if isinstance(answer, vg.CountEstimate) else "mean"
+        tolerance = 0.1 if expected["tasks"] else 1e-9
+        assert found["fields"][key] == pytest.approx(wanted["fields"][key], abs=tolerance)
+        assert found["fields"]["samples"] == wanted["fields"]["samples"]
+    else:
+        assert_holds(found, wanted, name)
     assert executor.submitted <= expected["tasks"]
 
 

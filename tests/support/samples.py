@@ -61,3 +61,30 @@ def awkward(seed, most_points=8, most_dim=4):
     rng = np.random.default_rng(seed)
     size, dim = int(rng.integers(1, most_points + 1)), int(rng.integers(1, most_dim + 1))
     return (degenerate if rng.random() < 0.6 else extreme)(rng, size, dim)
+
+
+def derived(rows, rank, columns, odd, seed=1):
+    """A few measurements, columns computed from them, and some rows that break the relation."""
+    rng = np.random.default_rng(seed)
+    measured = rng.integers(0, 100, (rows, rank))
+    X = measured @ np.c_[np.eye(rank, dtype=int), rng.integers(1, 4, (rank, columns - rank))]
+    X[rng.choice(rows, odd, replace=False)] = rng.integers(0, 300, (odd, columns))
+    return X
+
+
+def lumpy(seed):
+    """Derived columns, outliers, unions of subspaces, one-hot or sparse columns, in turn."""
+    rng = np.random.default_rng(seed)
+    if seed % 5 == 0:
+        return derived(40, 2, 7, int(rng.integers(3, 9)), seed)
+    if seed % 5 == 1:
+        return rng.integers(0, 3, (40, 5)) * np.where(rng.random((40, 5)) < 0.05, 10**12, 1)
+    if seed % 5 == 2:
+        spans = rng.integers(1, 4, 3)
+        return np.vstack(
+            [rng.integers(-9, 9, (13, k)) @ rng.integers(-9, 9, (k, 6)) for k in spans]
+        )
+    if seed % 5 == 3:
+        coded = [np.eye(k, dtype=int)[rng.geometric(0.5, 40) % k] for k in (3, 4)]
+        return np.hstack([*coded, rng.integers(0, 50, (40, 1))])
+    return rng.integers(1, 5, (45, 7)) * (rng.random((45, 7)) < np.linspace(0.06, 0.5, 7))

@@ -14,9 +14,7 @@ typedef struct {
     size_t stride;
     int32_t *members;
     int32_t *lengths; /* the words in use in each row; the last of them is nonzero */
-    const double *guesses;
-    size_t guess_stride;
-    double *weights;
+    double *ratios, *odds;
     int size;
 } path;
 
@@ -38,17 +36,36 @@ static vcg_status merge(path *p, int depth) {
     return VCG_OK;
 }
 
-/* Weigh each child by the guess for its size and rank, in units of the last child's. Returns the
- * rank of the node. */
+/* The bound of each child, over that of all before it. Returns the rank of the node.
+ *
+ * The table f(i, c) would overflow, so one row of it is held as the ratios f(i, c − 1) / f(i, c),
+ * which lie in [0, 1]. Only those that can still reach the top rank are updated. */
 static int weigh_children(path *p) {
+    double *restrict ratios = p->ratios, *restrict next = p->ratios + p->stride;
     int rank = 1;
-    for (int i = 0; i < p->size; i++) {
-        if (p->lengths[i] - FORMS > rank) rank = p->lengths[i] - FORMS;
-        p->weights[i] = p->guesses[(size_t)(rank - 1) * p->guess_stride + i];
+    ratios[1] = next[1] = 0;
+    for (int i = 1; i < p->size; i++) {
+        if (p->lengths[i] - FORMS > rank) ratios[++rank] = 1;
+        p->odds[i] = ratios[rank];
+        int lowest = rank - (p->size - i) > 2 ? rank - (p->size - i) : 2;
+        for (int c = lowest; c <= rank; c++)
+            next[c] = ratios[c] * (1 + ratios[c - 1]) / (1 + ratios[c]);
+        memcpy(ratios + lowest, next + lowest, (size_t)(rank + 1 - lowest) * sizeof *next);
     }
-    double last = p->weights[p->size - 1];
-    for (int i = 0; i < p->size; i++) p->weights[i] = exp2(p->weights[i] - last);
     return rank;
+}
+
+/* Pass over the children from the last, and add log₂ of the inverse probability of the choice. */
+static int choose_child(const path *p, double uniform, double *bits) {
+    double reached = 1;
+    int i = p->size - 1;
+    for (; i; i--) {
+        double passed = reached / (1 + p->odds[i]);
+        if (passed <= uniform) break;
+        reached = passed;
+    }
+    *bits -= log2(i ? reached * p->odds[i] / (1 + p->odds[i]) : reached);
+    return i;
 }
 
 /* Keep the rows before the i-th and project them along it. Eliminating its last coordinate keeps
@@ -76,22 +93,14 @@ static vcg_status descend(path *p, const double *uniforms, double *bits, vcg_sto
     *bits = 1;
     for (int depth = 0; p->size > 1; depth++) {
         vcg_status status = vcg_stopped(stop) ? VCG_STOPPED : merge(p, depth);
-        if (status) return status;
-        /* The rank modulo the prime proves independence; otherwise it only guides the choice. */
+        /* A form that vanishes cuts this branch off the tree. */
+        if (status == VCG_UNDECIDED) *bits = -INFINITY;
+        if (status) return status == VCG_UNDECIDED ? VCG_OK : status;
         if (weigh_children(p) == p->size) {
             *bits += p->size - 1;
             break;
         }
-        double total = 0;
-        for (int i = 0; i < p->size; i++) total += p->weights[i];
-        int chosen = p->size - 1;
-        for (double rest = uniforms[depth] * total; chosen && rest >= p->weights[chosen];
-             chosen--) {
-            if (p->weights[chosen - 1] == 0) break;
-            rest -= p->weights[chosen];
-        }
-        *bits += log2(total / p->weights[chosen]);
-        vcg_checker_pivot(p->parallels.checker, depth, p->members[chosen]);
+        int chosen = choose_child(p, 1 - uniforms[depth], bits);
         project(p, chosen);
     }
     return VCG_OK;
@@ -108,19 +117,18 @@ static void start(path *p, const vcg_residues *vectors) {
     }
 }
 
-vcg_status vcg_sample_paths(const vcg_residues *vectors, const double *guesses,
-                            const double *uniforms, int paths, double *bits, vcg_stop *stop) {
+vcg_status vcg_sample_paths(const vcg_residues *vectors, const double *uniforms, int paths,
+                            double *bits, vcg_stop *stop) {
     size_t size = (size_t)vectors->size, stride = (size_t)vectors->rank + FORMS;
     path p = {.rows = malloc(size * stride * sizeof(uint64_t)),
               .stride = stride,
-              .guesses = guesses,
-              .guess_stride = size,
+              .ratios = malloc(2 * stride * sizeof(double)),
               .members = malloc(size * sizeof(int32_t)),
               .lengths = malloc(size * sizeof(int32_t)),
-              .weights = malloc(size * sizeof(double))};
+              .odds = malloc(size * sizeof(double))};
     vcg_status status = VCG_OK;
     if (!vcg_parallels_init(&p.parallels, vectors, true, stop) || !p.rows || !p.members ||
-        !p.lengths || !p.weights)
+        !p.lengths || !p.odds || !p.ratios)
         status = VCG_NO_MEMORY;
     for (int k = 0; k < paths && !status; k++) {
         start(&p, vectors);
@@ -130,6 +138,7 @@ vcg_status vcg_sample_paths(const vcg_residues *vectors, const double *guesses,
     free(p.rows);
     free(p.members);
     free(p.lengths);
-    free(p.weights);
+    free(p.odds);
+    free(p.ratios);
     return status;
 }

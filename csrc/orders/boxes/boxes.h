@@ -24,6 +24,10 @@ vcg_status vcg_boxes_count(const vcg_orders *orders, vcg_box_share share, bool a
 vcg_status vcg_boxes_probe(const vcg_orders *orders, const uint64_t *seeds, size_t paths,
                            double *factors, double *efforts, vcg_stop *stop);
 
+/* Adds to `found` the hits of trials[k] trials with k points each; see hits.c. */
+vcg_status vcg_boxes_hits(const vcg_orders *orders, size_t coarse, const int64_t *trials,
+                          size_t most_members, uint64_t seed, uint64_t *found, vcg_stop *stop);
+
 typedef struct vcg_box_tree vcg_box_tree;
 
 /* With `by_row`, a point's bit is its row; otherwise its place in the last column. */

@@ -1,4 +1,4 @@
-"""Confidence limits for the mean of log₂ Δ that hold for every distribution and sample count.
+"""Confidence limits for a share and a mean, which hold for every distribution and sample count.
 
 docs/algorithms/curves.md has the proofs.
 """
@@ -12,6 +12,14 @@ from vcgrowth._base.types import Array
 # The share of its capital that one bet may lose.
 _MOST_AT_STAKE = 0.95
 _BISECTIONS = 40
+
+
+def least_share(successes: Array | int, trials: int, tail: float) -> Array:
+    """Clopper and Pearson's lower limit, which fails with probability at most `tail`."""
+    from scipy.special import betaincinv
+
+    limit = betaincinv(np.maximum(successes, 1), trials - successes + 1, tail)
+    return np.where(successes > 0, limit, 0.0)
 
 
 def mean_limits(

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from vcgrowth import bounds
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth, Labels
@@ -18,7 +16,7 @@ from vcgrowth._comparison.row import Row
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
-from vcgrowth._measures.estimate_count import summarise
+from vcgrowth._measures.estimate_count import estimate_from_paths
 from vcgrowth._measures.sampling.sources import DataSet
 from vcgrowth._measures.vc_dimension.function import largest_shattered_set
 from vcgrowth._points import Points
@@ -28,8 +26,7 @@ from vcgrowth._work.seeds import generator_for, root_seed
 _STEPS_PER_SECOND = 10**9
 _QUICK_FIT_STEPS = 10**7
 
-# The estimator draws these in turn, until one is beyond the budget.
-_PATH_BATCHES = (2, 6, 24, 96, 384, 1536)
+_MOST_PATHS = 10_000
 
 
 class Setting(NamedTuple):
@@ -146,16 +143,16 @@ class _Measurement:
     def _estimate(self, work: Work) -> None:
         if self.least >= self.most or not self.family._abilities.estimates:
             return
-        paths = []
+        # A small batch first, since one that the clock stops leaves nothing.
+        samples = int(min((work.budget or 0) / 2 / max(self.trace.sample_steps(), 1), _MOST_PATHS))
         with _if_affordable():
-            for samples in _PATH_BATCHES:
-                seed = root_seed(generator_for(self.setting.seed, samples))
-                paths.append(self.trace.sample_counts(samples, seed, work))
-        if paths:
-            found = summarise(np.concatenate(paths), math.log2(self.most), self.setting.confidence)
-            self._set_count("estimated", found.log2, found.low, found.high)
-            if not found.reliable:
-                self.notes.append("the estimate's weights are too uneven to trust its interval")
+            self.most = min(self.most, self.trace.count_bound(work))
+            for batch in filter(None, (samples // 8, samples)):
+                seed = root_seed(generator_for(self.setting.seed, batch))
+                found = estimate_from_paths(self.trace, batch, self.setting.confidence, seed, work)
+                self._set_count("estimated", found.log2, found.low, found.high)
+        if "log2" in self.found and not found.reliable:
+            self.notes.append("the estimate's weights are uneven, so it is rough")
 
     def _entropy(self, work: Work) -> None:
         source, setting = BoundedData(self.trace, self.bound), self.setting

@@ -19,6 +19,13 @@ def nth_prime(bits: int, index: int) -> int:
     return candidate
 
 
+def random_prime(rng: np.random.Generator) -> int:
+    """One of the more than 2^55 primes between 2^61 and 2^62, each equally likely."""
+    while not fmpz(candidate := int(rng.integers(2**61, 2**62)) | 1).is_prime():
+        pass
+    return candidate
+
+
 def residues(integers: Integers, prime: int) -> Array:
     return np.ascontiguousarray(integers % prime, dtype=np.uint64)
 

@@ -1,6 +1,7 @@
 """Closed axis-parallel boxes."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._algorithms.orders import box_counting, streams
+from vcgrowth._algorithms.orders import box_counting, box_hits, streams
 from vcgrowth._algorithms.orders.box_shattering import largest_shattered
 from vcgrowth._algorithms.orders.columns import Column, require_columns
 from vcgrowth._algorithms.orders.fitting import best_box
@@ -16,7 +17,8 @@ from vcgrowth._algorithms.orders.growth_bounds import box_growth
 from vcgrowth._algorithms.orders.obstructions import against_boxes, trapped_zeros
 from vcgrowth._algorithms.orders.sorting import Orders, sort_columns, sort_subsets
 from vcgrowth._base import checks
-from vcgrowth._base.types import Array, Exact, Growth, Indices, Labels, Packed
+from vcgrowth._base.types import Exact, Growth, Indices, Labels, Packed
+from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
 from vcgrowth._families.protocol.growth import GrowthFunction
@@ -29,6 +31,7 @@ from vcgrowth._work import Work
 # Larger subsets are counted one by one, each in the way and the order of columns that suit it.
 _MOST_POINTS_IN_BATCH = 64
 _STEPS_PER_LISTED = 30
+_MOST_TRIAL_STEPS = 2 * 10**10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,8 +74,22 @@ class _BoxTrace(CoordinatewiseTrace):
             counts += work.call(job, steps * len(batch.rows))
         return [1 + count for count in counts]
 
-    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
-        return box_counting.sample_counts(self._orders(work), samples, seed, work)
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
+        bits = box_counting.sample_counts(self._orders(work), samples, seed, work)
+        return Estimates(bits, np.full(samples, math.inf))
+
+    def upper_limit(self, estimates: Estimates, tail: float, seed: int, work: Work) -> float:
+        """The paths have no useful bound, so trials of about the same cost give this limit."""
+        orders, proved = self._orders(work), bits_at_most(self.count_bound(work))
+        if box_counting.closed_form(orders) is not None:
+            return proved
+        steps = min(len(estimates.bits) * self.sample_steps(), _MOST_TRIAL_STEPS)
+        return min(box_hits.upper_limit(orders, steps, tail, seed, work.local()), proved)
+
+    def count_bound(self, work: Work) -> int:
+        orders = self._orders(work)
+        most = box_counting.closed_form(orders) or 1 + box_hits.descriptions(orders).total
+        return min(most, super().count_bound(work))
 
     def sample_steps(self) -> float:
         return box_counting.path_steps(*self.points.values.shape)

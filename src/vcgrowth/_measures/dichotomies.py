@@ -130,7 +130,7 @@ def _refuse_early(trace: Trace, work: Work) -> None:
     """Count growing subsets until one has too many labellings, as the whole set then has too."""
     if not trace.family._abilities.counts_directly:
         return  # It counts by listing, so counting first would save nothing.
-    size, bound = len(trace), trace.upper_bound(work)
+    size, bound = len(trace), trace.general_position_bound(work)
     distinct = trace.points.distinct[0]
     room = MAX_BYTES // max(size, 1)
     taken = _first_size_beyond(bound, room, len(distinct))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from vcgrowth._base import checks
+from vcgrowth._base.confidence import least_share
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Labels, Seed
@@ -136,8 +137,8 @@ def fit_share(
     return FitShare(
         sizes,
         fitted / samples,
-        _least_share(fitted, samples, confidence),
-        1 - _least_share(samples - fitted, samples, confidence),
+        least_share(fitted, samples, (1 - confidence) / 2),
+        1 - least_share(samples - fitted, samples, (1 - confidence) / 2),
         upper=np.array([min(growth(size), 1 << size) / (1 << size) for size in sizes]),
         samples=samples,
         confidence=confidence,
@@ -149,11 +150,3 @@ def fit_share(
 
 def _fits(trace: Trace, labels: Labels, work: Work) -> bool:
     return bool(trace.realises(labels, work))
-
-
-def _least_share(successes: Array, trials: int, confidence: float) -> Array:
-    """Clopper and Pearson's lower limit."""
-    from scipy.special import betaincinv
-
-    limit = betaincinv(np.maximum(successes, 1), trials - successes + 1, (1 - confidence) / 2)
-    return np.where(successes > 0, limit, 0.0)

@@ -6,9 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.count.estimating import sample_counts
-from vcgrowth._algorithms.linear.count.knuth_estimate import path_steps
+from vcgrowth._algorithms.linear.count.knuth_estimate import (
+    DirectSum,
+    ordered_summands,
+    path_steps,
+    sample_counts,
+)
 from vcgrowth._algorithms.linear.count.planning import ESTIMATE_INSTEAD, count_chambers, count_steps
+from vcgrowth._algorithms.linear.count.prefix_ranks import PrefixRanks, prefix_ranks
 from vcgrowth._algorithms.linear.count.subsets import count_subsets
 from vcgrowth._algorithms.linear.fit.fewest_errors import fewest_errors
 from vcgrowth._algorithms.linear.lifting import Lift, lift
@@ -20,6 +25,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.equal_rows import distinct_rows
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
+from vcgrowth._base.unbiased import Estimates
 from vcgrowth._exact.rank import find_basis
 from vcgrowth._families.protocol.abilities import METHODS, Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
@@ -110,8 +116,24 @@ class LiftedTrace(Trace[L]):
         with_pin = np.insert(subsets + 1, 0, 0, axis=1)
         return [count // 2 for count in count_subsets(self.vectors, with_pin, work)]
 
-    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
-        return sample_counts(self.vectors, samples, seed, work) - self._pinned
+    @prepared
+    def _direct_sum(self, work: Work) -> DirectSum:
+        return ordered_summands(self.vectors, work.local())
+
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
+        chambers = sample_counts(self._direct_sum(work), samples, seed, work)
+        return chambers.times(Estimates.known(-self._pinned, samples))
+
+    def count_bound(self, work: Work) -> int:
+        return self._direct_sum(work).bound >> self._pinned
+
+    @prepared
+    def _prefix_ranks(self, work: Work) -> PrefixRanks:
+        return prefix_ranks(distinct_lines(self.vectors), work.local())
+
+    def upper_bound(self, work: Work) -> Growth:
+        ranks, pinned = self._prefix_ranks(work), self._pinned
+        return lambda size: ranks.bound(size + pinned) >> pinned
 
     def sample_steps(self) -> float:
         return path_steps(len(self), min(len(self), self.family._parameters(self.points.dim)))
@@ -121,7 +143,7 @@ class LiftedTrace(Trace[L]):
         lines = distinct_lines(self.vectors)
         return len(lines), find_basis(lines, work).rank
 
-    def upper_bound(self, work: Work) -> Growth:
+    def general_position_bound(self, work: Work) -> Growth:
         (most, rank), pinned = self._lines_and_rank(work), self._pinned
         return lambda size: cover_count(min(size + pinned, most), rank) >> pinned
 

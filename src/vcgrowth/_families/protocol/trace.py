@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
+from vcgrowth._base.types import Growth, Indices, Labels, Packed
+from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.generic import deciding, extension_tree, fitting
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
@@ -66,16 +67,28 @@ class Trace(Generic[F]):
         """Δ of the points in each row of `subsets`. It is called inside a task."""
         return [self.take(rows).count(work) for rows in subsets]
 
-    def sample_counts(self, samples: int, seed: int, work: Work) -> Array:
-        """log₂ of independent unbiased estimates of Δ, if the abilities have `estimates`."""
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
+        """Independent unbiased estimates of Δ, if the abilities have `estimates`."""
         raise NotImplementedError
 
     def sample_steps(self) -> float:
         """The cost of one such estimate."""
         raise NotImplementedError
 
+    def upper_limit(self, estimates: Estimates, tail: float, seed: int, work: Work) -> float:
+        """Bits that fall short of log₂ Δ with probability at most `tail`."""
+        return estimates.upper_limit(tail, bits_at_most(self.count_bound(work)))
+
+    def count_bound(self, work: Work) -> int:
+        """The best proved bound on Δ that takes no count."""
+        return self.upper_bound(work)(len(self))
+
+    def general_position_bound(self, work: Work) -> Growth:
+        """Like `upper_bound`, but it may be quicker and looser."""
+        return self.upper_bound(work)
+
     def upper_bound(self, work: Work) -> Growth:
-        """A quick proved bound on Δ for any subset of the points, by its size."""
+        """A proved bound on Δ for any subset of the points, by its size."""
         growth, distinct = self.family.growth(self.points.dim), len(self.points.distinct[0])
         return lambda size: growth(min(size, distinct))
 

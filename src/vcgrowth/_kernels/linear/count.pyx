@@ -42,8 +42,7 @@ cdef extern from "linear/count/generic_basis.h" nogil:
                                 vcg_stop *)
 
 cdef extern from "linear/count/paths.h" nogil:
-    vcg_status vcg_sample_paths(const vcg_residues *, const double *, const double *, int,
-                                double *, vcg_stop *)
+    vcg_status vcg_sample_paths(const vcg_residues *, const double *, int, double *, vcg_stop *)
 
 
 SMALL_ENTRY = int(VCG_SMALL_ENTRY)
@@ -125,17 +124,16 @@ def count_dual(Residues vectors not None, task, int words, StopFlag stop not Non
     return int.from_bytes(result.astype("<u8").tobytes(), "little")
 
 
-def sample_paths(Residues vectors not None, const double[:, ::1] guesses not None,
-                 const double[:, ::1] uniforms not None, StopFlag stop not None):
-    if not (uniforms.shape[1] == guesses.shape[0] == vectors.rows.shape[1] - 2 == vectors.view.rank
-            and guesses.shape[1] == vectors.view.size):
-        raise ValueError("the guesses, uniform numbers and linear forms do not fit the vectors")
+def sample_paths(Residues vectors not None, const double[:, ::1] uniforms not None,
+                 StopFlag stop not None):
+    if not uniforms.shape[1] == vectors.rows.shape[1] - 2 == vectors.view.rank:
+        raise ValueError("the uniform numbers and linear forms do not fit the vectors")
     result = np.zeros(uniforms.shape[0])
     cdef double[::1] bits = result
     cdef vcg_status status
     with nogil:
-        status = vcg_sample_paths(&vectors.view, &guesses[0, 0], &uniforms[0, 0],
-                                  uniforms.shape[0], &bits[0], &stop.flag)
+        status = vcg_sample_paths(&vectors.view, &uniforms[0, 0], uniforms.shape[0], &bits[0],
+                                  &stop.flag)
     check(status)
     return result
 

@@ -1,7 +1,7 @@
 # distutils: sources = csrc/orders/boxes/*.c
 """The nonempty sets that boxes cut out of at least one point in at least one column."""
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from vcgrowth._kernels.control cimport (
     VCG_NO_MEMORY,
@@ -28,6 +28,8 @@ cdef extern from "orders/boxes/boxes.h" nogil:
                                vcg_tally *count, vcg_stop *stop)
     vcg_status vcg_boxes_probe(const vcg_orders *orders, const uint64_t *seeds, size_t paths,
                                double *factors, double *efforts, vcg_stop *stop)
+    vcg_status vcg_boxes_hits(const vcg_orders *orders, size_t coarse, const int64_t *trials,
+                              size_t most_members, uint64_t seed, uint64_t *found, vcg_stop *stop)
     vcg_box_tree *vcg_box_tree_new(const vcg_orders *orders, bint by_row)
     void vcg_box_tree_free(vcg_box_tree *tree)
     bint vcg_boxes_list(vcg_box_tree *tree, uint8_t *out, size_t room, size_t *written)
@@ -65,6 +67,19 @@ def probe(const int32_t[:, ::1] rows not None, const uint8_t[:, ::1] starts not 
                                  &efforts[0, 0], &stop.flag)
     check(status)
     return result
+
+
+def hits(const int32_t[:, ::1] rows not None, const uint8_t[:, ::1] starts not None, size_t coarse,
+         const int64_t[::1] trials not None, uint64_t seed, StopFlag stop not None):
+    """The hits among trials[k] trials with k points each; see csrc/orders/boxes/hits.c."""
+    cdef vcg_orders orders = as_orders(rows, starts)
+    cdef uint64_t found = 0
+    cdef vcg_status status
+    with nogil:
+        status = vcg_boxes_hits(&orders, coarse, &trials[0], trials.shape[0] - 1, seed, &found,
+                                &stop.flag)
+    check(status)
+    return found
 
 
 def labellings(const int32_t[:, ::1] rows not None, const uint8_t[:, ::1] starts not None,

@@ -11,18 +11,22 @@ from vcgrowth._base.limits import TooLargeError
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._measures.entropy.plan import Plan
-from vcgrowth._measures.estimate_count import summarise
+from vcgrowth._measures.estimate_count import estimate_from_paths
 from vcgrowth._measures.sampling.sources import Batch, DataSet, Source
 from vcgrowth._measures.sampling.subsets import count_subsets, numbered_subsets
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for, root_seed
+
+# The part of the risk 1 − confidence that is set aside for the intervals of estimated counts.
+ESTIMATES_SHARE = 0.01
 
 
 @dataclass(frozen=True)
 class Measuring:
     """The job. A task is [size, start, stop], and its result, in bits, has two lists.
 
-    "counted" holds [log₂ Δ, times seen], and "estimated" holds [log₂ Δ, low, high, reliable].
+    "counted" holds [log₂ Δ, times seen], and "estimated" holds [log₂ Δ, low, high, reliable,
+    proved]. Release 0.1 stored the first four.
     """
 
     source: Source
@@ -60,6 +64,10 @@ class Measuring:
 
     def _estimate(self, sample: Trace, plan: Plan, rng: Generator, stop: StopFlag) -> list[Any]:
         work = Work(stop=stop, budget=None)
-        paths = sample.sample_counts(plan.paths, root_seed(rng), work)
-        estimate = summarise(paths, self.upper_bits[plan.size], self.confidence)
-        return [*map(float, (estimate.log2, estimate.low, estimate.high)), bool(estimate.reliable)]
+        confidence = 1 - self.risk_of_one_estimate(plan)
+        found = estimate_from_paths(sample, plan.paths, confidence, root_seed(rng), work)
+        return [*map(float, (found.log2, found.low, found.high)), bool(found.reliable), True]
+
+    def risk_of_one_estimate(self, plan: Plan) -> float:
+        """So that all the estimates at one size hold at once."""
+        return max(ESTIMATES_SHARE * (1 - self.confidence) / plan.samples, 2**-52)

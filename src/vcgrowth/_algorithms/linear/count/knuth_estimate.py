@@ -1,19 +1,25 @@
 """Knuth's estimator of a tree's size, on the tree of deletion and restriction.
 
 The product of the inverse probabilities along a random path is an unbiased estimate of the number
-of chambers. A path takes O(n·r²) steps for n vectors of rank r.
+of chambers, and never passes the bound from prefix ranks. A path takes O(n·r²) steps for n vectors
+of rank r. It runs modulo a random prime; docs/algorithms/linear/estimate.md bounds what that loses.
 """
 
+import math
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.count.modular import ModularJob, primes_exceeding
-from vcgrowth._base.types import Array, Indices, Integers
-from vcgrowth._exact.primes import minor_bits, residues
+from vcgrowth._algorithms.linear.count.prefix_ranks import prefix_ranks
+from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.types import Array, Integers
+from vcgrowth._base.unbiased import Estimates
+from vcgrowth._exact.primes import minor_bits, random_prime, residues
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.exact.echelon import eliminate
-from vcgrowth._kernels.linear.count import make_generic, sample_paths
+from vcgrowth._kernels.linear.count import Residues, make_generic, sample_paths
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
 
@@ -21,75 +27,94 @@ _TASK_STEPS = 10**8
 _MOST_PATHS_PER_TASK = 1024
 
 
-class _Paths(ModularJob):
-    def __init__(self, vectors: Integers, seed: int) -> None:
-        super().__init__(vectors)
-        self._seed = seed
-        self._guesses = _cover_bits(*vectors.shape)
+class Summand(NamedTuple):
+    """Vectors of full rank in a good order, and the bound from their prefix ranks."""
 
-    def check_primes(self) -> list[int]:
-        return primes_exceeding(minor_bits(self.vectors))
-
-    def main_rows(self, prime: int, rng: np.random.Generator, stop: StopFlag) -> Array:
-        size, rank = self.vectors.shape
-        tableau = residues(self.vectors.T, prime)
-        pivots = eliminate(tableau, prime, stop)
-        pivots = pivots[pivots >= 0]
-        rows = np.zeros((size, rank + 2), dtype=np.uint64)
-        rows[:, : len(pivots)] = tableau[pivots].T
-        make_generic(rows, rng.integers(prime, size=(2, rank + 2), dtype=np.uint64), prime, stop)
-        return np.roll(rows, 2, axis=1)
-
-    def __call__(self, task: Sequence[int], stop: StopFlag) -> list[float]:
-        first, paths = task
-        uniforms = generator_for(self._seed, first).random((paths, self.vectors.shape[1]))
-        return self.run(
-            lambda rows: sample_paths(rows, self._guesses, uniforms, stop), stop
-        ).tolist()
+    vectors: Integers
+    bound: int
 
 
-def _cover_bits(sizes: int, ranks: int) -> Array:
-    """log₂ of half of Cover's count, by rank and size."""
-    table = np.zeros((ranks, sizes))
-    for rank in range(2, ranks):
-        table[rank, 1:] = np.logaddexp2.accumulate(table[rank - 1, :-1])
-    return table
+class DirectSum(NamedTuple):
+    """The number of chambers is `factor` times that of each summand."""
+
+    factor: int
+    summands: list[Summand]
+
+    @property
+    def bound(self) -> int:
+        return self.factor * math.prod(summand.bound for summand in self.summands)
+
+
+def ordered_summands(vectors: Integers, work: Work) -> DirectSum:
+    """For any nonzero vectors."""
+    lines = distinct_lines(vectors)
+    if min(lines.shape) <= 2:
+        return DirectSum(max(2 * len(lines), 1), [])
+    alone, parts = direct_summands(lines, work)
+    ranked = ((part, prefix_ranks(part, work)) for part in parts)
+    return DirectSum(2**alone, [Summand(v[each.order], each.bound(len(v))) for v, each in ranked])
 
 
 def path_steps(size: int, rank: int) -> int:
-    return size * rank * (rank + 12)
+    return size * rank * (rank + 24) // 2
 
 
-def sample_chambers(
-    vectors: Integers, samples: int, seed: int, work: Work, stage: str | None = None
-) -> Array:
-    """log₂ of independent unbiased estimates, for vectors of full rank."""
-    steps = path_steps(*vectors.shape)
-    batch = min(max(_TASK_STEPS // steps, 1), _MOST_PATHS_PER_TASK)
+def sample_counts(whole: DirectSum, samples: int, seed: int, work: Work) -> Estimates:
+    steps = samples * sum(path_steps(*summand.vectors.shape) for summand in whole.summands)
+    size = sum(len(summand.vectors) for summand in whole.summands)
+    work.require(steps, f"Estimating from {samples} samples on {size} points", "Lower samples.")
+    estimates = Estimates.known(math.log2(whole.factor), samples)
+    for index, summand in enumerate(whole.summands):
+        paths = _sample(summand, samples, seed + index, work, f"paths {index}")
+        estimates = estimates.times(paths)
+    return estimates
+
+
+class _Paths(NamedTuple):
+    rows: Array
+    prime: int
+    most: float
+    seed: int
+
+    def __call__(self, task: Sequence[int], stop: StopFlag) -> dict[str, Any]:
+        (first, paths), (size, width) = task, self.rows.shape
+        unchecked = np.empty((size, 0, width - 2), dtype=np.uint64)
+        vectors = Residues(self.rows, self.prime, unchecked, np.empty(0, dtype=np.uint64))
+        uniforms = generator_for(self.seed, first).random((paths, width - 2))
+        # JSON has no infinity, and no count is below 1.
+        bits = np.maximum(sample_paths(vectors, uniforms, stop), -1000)
+        # With its bound, since another machine's floating point may choose another order.
+        return {"bits": bits.tolist(), "most": self.most}
+
+
+def _with_forms(vectors: Integers, prime: int, rng: np.random.Generator, stop: StopFlag) -> Array:
+    """Two random linear forms of each vector, and then its coordinates in the earliest basis."""
+    size, rank = vectors.shape
+    tableau = residues(vectors.T, prime)
+    pivots = eliminate(tableau, prime, stop)
+    pivots = pivots[pivots >= 0]
+    rows = np.zeros((size, rank + 2), dtype=np.uint64)
+    rows[:, : len(pivots)] = tableau[pivots].T
+    make_generic(rows, rng.integers(prime, size=(2, rank + 2), dtype=np.uint64), prime, stop)
+    return np.roll(rows, 2, axis=1)
+
+
+def _sample(summand: Summand, samples: int, seed: int, work: Work, stage: str) -> Estimates:
+    vectors, (size, rank) = summand.vectors, summand.vectors.shape
+    steps, rng = path_steps(size, rank), generator_for(seed, 0, 0)
+    prime = random_prime(rng)
+    rows = work.call(lambda stop: _with_forms(vectors, prime, rng, stop), 4 * steps)
+    # A resumed run keeps the lengths of its tasks.
+    stored = work.journal.tasks(stage) if work.journal else []
+    lengths = (first if first + paths == samples and first else paths for first, paths in stored)
+    batch = math.gcd(*lengths) or min(max(_TASK_STEPS // steps, 1), _MOST_PATHS_PER_TASK)
     tasks = [[first, min(batch, samples - first)] for first in range(0, samples, batch)]
-    job = _Paths(vectors[_rare_directions_last(vectors)], seed)
-    shares = [paths * steps for _, paths in tasks]
-    return np.concatenate(work.map(job, tasks, shares, "Sampling", stage))
-
-
-def _rare_directions_last(vectors: Integers) -> Indices:
-    """An order of the rows that keeps the rank of its prefixes low.
-
-    A child's size is guessed from its rank, and a few rows with a rare nonzero column raise the
-    rank far more than the count. So peel them off, the rarest column first.
-    """
-    unusual = np.column_stack([_differs_from_mode(column) for column in vectors.T])
-    remaining = np.ones(len(vectors), dtype=bool)
-    counts = unusual.sum(axis=0)
-    peeled = []
-    while counts.any():
-        rows = np.flatnonzero(remaining & unusual[:, np.where(counts, counts, np.inf).argmin()])
-        remaining[rows] = False
-        counts -= unusual[rows].sum(axis=0)
-        peeled.append(rows)
-    return np.concatenate([np.flatnonzero(remaining), *reversed(peeled)])
-
-
-def _differs_from_mode(column: Array) -> Array:
-    values, counts = np.unique(column, return_counts=True)
-    return column != values[counts.argmax()]
+    job = _Paths(rows, prime, math.log2(summand.bound), seed)
+    results = work.map(job, tasks, [paths * steps for _, paths in tasks], "Sampling", stage)
+    # Release 0.1 stored bare lists, of paths that Cover's count bounds.
+    cover = math.log2(cover_count(size, rank))
+    parts = [each if isinstance(each, dict) else {"bits": each, "most": cover} for each in results]
+    bits = np.concatenate([part["bits"] for part in parts])
+    most = np.repeat([part["most"] for part in parts], [paths for _, paths in tasks])
+    shortfall = size * rank * ((minor_bits(vectors) / 61 + 1) / 2**55 + rank / 2**58 + 2**-48)
+    return Estimates(bits, most, shortfall)

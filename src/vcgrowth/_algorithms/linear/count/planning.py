@@ -1,5 +1,6 @@
 """The number of chambers: reduce the vectors, then take the cheapest exact method for each part."""
 
+import dataclasses
 import hashlib
 import math
 from collections.abc import Callable
@@ -13,7 +14,11 @@ from vcgrowth._algorithms.linear.count.deletion_restriction import (
     recursion_steps,
 )
 from vcgrowth._algorithms.linear.count.gale_dual import count_by_dual, dual_steps
-from vcgrowth._algorithms.linear.count.knuth_estimate import path_steps, sample_chambers
+from vcgrowth._algorithms.linear.count.knuth_estimate import (
+    ordered_summands,
+    path_steps,
+    sample_counts,
+)
 from vcgrowth._algorithms.linear.exhaustive import count_exhaustively
 from vcgrowth._algorithms.linear.lp import count_by_lp
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
@@ -124,7 +129,9 @@ def _piloted_steps(vectors: Integers, work: Work) -> float:
     walking = _PILOT_PATHS * path_steps(*vectors.shape)
     if walking > _PILOT_STEPS or 4 * vectors.size * minor_bits(vectors) > _PILOT_STEPS:
         return math.inf
-    bits = sample_chambers(vectors, _PILOT_PATHS, 0, work.local())
+    work = dataclasses.replace(work.local(), budget=None)
+    whole = ordered_summands(vectors, work)
+    bits = sample_counts(whole, _PILOT_PATHS, 0, work).bits
     # Ties make a leaf several times as dear, and the largest path errs on the safe side.
     return 2 ** (math.ceil(np.max(bits)) + 2)
 
