@@ -2,12 +2,13 @@ import signal
 
 import pytest
 
+from vcgrowth._kernels.backend import BACKENDS
+
 # A shell's background jobs start with Ctrl-C ignored, and would hand that on to the tests of it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture(params=["native", "portable"])
+@pytest.fixture(params=BACKENDS)
 def instructions(request, monkeypatch):
-    """Run a test on this processor's best code, and on the portable code."""
-    if request.param == "portable":
-        monkeypatch.setenv("VCGROWTH_PORTABLE", "1")
+    """Run a test on each back end that this processor has."""
+    monkeypatch.setenv("VCGROWTH_BACKEND", request.param)

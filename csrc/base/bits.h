@@ -4,6 +4,11 @@
 
 #include <stdint.h>
 
+/* The positions of the set bits of each number below 16. */
+static const int32_t vcg_set_bits[16][4] = {
+    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+
 /* The position of the lowest set bit of a nonzero word. */
 static inline int vcg_lowest_bit(uint64_t word) {
 #ifdef __GNUC__

@@ -1,4 +1,4 @@
-/* What every kernel shares: its status, the stop flag and the choice of instructions. */
+/* What every kernel shares: its status and the stop flag. */
 #ifndef VCG_CONTROL_H
 #define VCG_CONTROL_H
 
@@ -20,17 +20,5 @@ static inline void vcg_stop_set(vcg_stop *stop, bool value) { atomic_store(stop,
 static inline bool vcg_stopped(vcg_stop *stop) {
     return atomic_load_explicit(stop, memory_order_relaxed);
 }
-
-#if defined(__x86_64__) && defined(__GNUC__)
-#define VCG_HAS_AVX2 1
-static inline bool vcg_cpu_has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("popcnt");
-}
-#else
-#define VCG_HAS_AVX2 0
-static inline bool vcg_cpu_has_avx2(void) { return false; }
-#endif
 
 #endif

@@ -7,6 +7,7 @@
 #ifndef VCG_COUNT_H
 #define VCG_COUNT_H
 
+#include "base/backend.h"
 #include "linear/count/problem.h"
 
 /* One subtree of each of several samples of the vectors. */
@@ -15,6 +16,7 @@ typedef struct {
     const int32_t *members; /* samples × sample_size row numbers */
     vcg_subtree subtree;
     uint64_t *halves; /* the result for each sample */
+    vcg_backend backend;
 } vcg_count_job;
 
 /* The largest entry that the small-integer path can multiply exactly. */
@@ -29,7 +31,17 @@ typedef vcg_status vcg_count_small_fn(const double *rows, int rank, const vcg_co
 typedef vcg_status vcg_count_modular_fn(const vcg_residues *vectors, const vcg_count_job *job,
                                         vcg_stop *stop);
 
-vcg_count_small_fn vcg_count_small_portable, vcg_count_small_avx2;
-vcg_count_modular_fn vcg_count_modular_portable, vcg_count_modular_avx2;
+VCG_DECLARE(vcg_count_small_fn, vcg_count_small);
+VCG_DECLARE(vcg_count_modular_fn, vcg_count_modular);
+
+static inline vcg_status vcg_count_small(const double *rows, int rank, const vcg_count_job *job,
+                                         vcg_stop *stop) {
+    return VCG_SELECT(vcg_count_small, job->backend)(rows, rank, job, stop);
+}
+
+static inline vcg_status vcg_count_modular(const vcg_residues *vectors, const vcg_count_job *job,
+                                           vcg_stop *stop) {
+    return VCG_SELECT(vcg_count_modular, job->backend)(vectors, job, stop);
+}
 
 #endif

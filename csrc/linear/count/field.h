@@ -1,8 +1,10 @@
-/* Lanes of residues modulo a prime p < 2^48, held in doubles as integers up to 1.5p in size.
+/* Lanes of residues modulo a prime p < 2^48, held in doubles as integers up to 2.5p in size.
  *
- * For such a and b, |ab/p| < 2^49.2, and its estimate from three rounded operations is off by
- * less than 3·2^-53 of that, or 0.22. So the nearest integer q leaves |ab − qp| < 0.72p, and a
- * difference of two products stays within 1.5p. */
+ * For such a and b, |ab/p| < 2^50.7, so the nearest integer q to its estimate exists in doubles.
+ * The estimate takes at most three roundings, and is off by less than 3·2^-53·|ab/p|. So a product
+ * leaves |ab − qp| < (0.5 + 0.094·|a/p|·|b/p|)·p. That is below 0.72p for factors up to 1.5p, as a
+ * difference of two such products is. A sum of three is below 2.2p, and times a factor up to 0.72p
+ * it leaves less than 0.66p. */
 #ifndef VCG_COUNT_FIELD_H
 #define VCG_COUNT_FIELD_H
 
@@ -18,25 +20,19 @@ static inline field field_of(uint64_t prime) {
 
 static inline lanes field_mul(lanes a, lanes b, field f) {
     lanes high = lanes_mul(a, b), quotient = lanes_round_product(high, f.reciprocal);
-#ifdef VCG_LANES_AVX2
+#if LANES_FUSED
     /* The first is the exact rounding error of `high`; the second is an integer below 2^53. */
-    return lanes_add(_mm256_fmsub_pd(a, b, high), _mm256_fnmadd_pd(quotient, f.prime, high));
+    return lanes_add(lanes_mul_sub(a, b, high), lanes_sub_mul(high, quotient, f.prime));
 #else
-    /* The remainder is small, so arithmetic modulo 2^64 finds it. */
-    for (int i = 0; i < LANES; i++) {
-        uint64_t product = (uint64_t)(int64_t)a.lane[i] * (uint64_t)(int64_t)b.lane[i];
-        uint64_t taken = (uint64_t)(int64_t)quotient.lane[i] * (uint64_t)(int64_t)f.prime.lane[i];
-        a.lane[i] = (double)(int64_t)(product - taken);
-    }
-    return a;
+    return lanes_wrapping_cross(a, b, quotient, f.prime);
 #endif
 }
 
 /* The one representative in (−p/2, p/2), never −0. As a/p is at least 2^-49 from a half-integer
- * and its estimate is off by less than 2^-51, it rounds the right way. */
+ * and its estimate is off by less than 2^-50, it rounds the right way. */
 static inline lanes field_canonical(lanes a, field f) {
     lanes quotient = lanes_round_product(a, f.reciprocal);
-    return lanes_add(lanes_mul_add(quotient, lanes_sub(lanes_all(0), f.prime), a), lanes_all(0));
+    return lanes_add(lanes_sub_mul(a, quotient, f.prime), lanes_all(0));
 }
 
 static inline lanes field_cross(lanes a, lanes b, lanes c, lanes d, field f) {
@@ -46,11 +42,13 @@ static inline lanes field_cross(lanes a, lanes b, lanes c, lanes d, field f) {
 /* Replace each of the BLOCK factors by the product of all the others. */
 static inline void field_all_but_own(lanes factors[4], field f) {
     lanes left = field_mul(factors[0], factors[1], f), right = field_mul(factors[2], factors[3], f);
-    lanes lane = field_mul(left, right, f), neighbour = lanes_swap_pairs(lane);
-    lanes other_pair = lanes_swap_halves(field_mul(lane, neighbour, f));
     lanes within[4] = {field_mul(factors[1], right, f), field_mul(factors[0], right, f),
                        field_mul(factors[3], left, f), field_mul(factors[2], left, f)};
-    lanes other_lanes = field_mul(neighbour, other_pair, f);
+    lanes nearby = field_mul(left, right, f), other_lanes = lanes_exchange(nearby, 1);
+    for (int distance = 2; distance < LANES; distance *= 2) {
+        nearby = field_mul(nearby, lanes_exchange(nearby, distance / 2), f);
+        other_lanes = field_mul(other_lanes, lanes_exchange(nearby, distance), f);
+    }
     for (int k = 0; k < 4; k++) factors[k] = field_mul(within[k], other_lanes, f);
 }
 
@@ -63,9 +61,7 @@ typedef struct {
 /* A factor for the running product: 1 in the lanes past the end. */
 static inline lanes factor_at(shifted bottoms, int j, int size) {
     lanes bottom = lanes_sub(lanes_load(bottoms.values + j), lanes_all(bottoms.offset));
-    if (j + LANES <= size) return bottom;
-    lanes one = lanes_all(1);
-    return lanes_add(lanes_and(lanes_sub(bottom, one), lanes_before(j, size)), one);
+    return j + LANES <= size ? bottom : lanes_select(lanes_before(j, size), bottom, lanes_all(1));
 }
 
 /* Write each top/bottom, canonical, times one common factor: the product of all bottoms, which

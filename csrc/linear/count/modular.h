@@ -5,10 +5,9 @@
  * only once the check primes confirm it. A generic basis makes the last coordinate of every
  * vector nonzero, so that it is always the pivot. A zero there, or a coincidence that is not
  * confirmed, shows an unlucky prime: the task ends undecided, and is repeated with another. */
-#include "base/bits.h"
 #include "linear/count/count.h"
 #include "linear/count/field.h"
-#include "linear/count/repeats.h"
+#include "linear/count/general_position.h"
 #include "linear/count/confirm.h"
 
 enum { FEW = 8 };
@@ -25,6 +24,7 @@ typedef struct {
     vcg_stop *stop;
     vcg_status status;
     uint64_t total;
+    int doubts; /* positive after small nodes were degenerate, when proving otherwise is futile */
 } modular_walk;
 
 static inline int32_t *members_of_rank(const modular_walk *walk, int rank) {
@@ -53,7 +53,7 @@ static int modular_to_plane(modular_walk *walk, int depth, int size) {
         lanes_store(b->keys + j, key);
         group_claim(g, j);
     }
-    b->size = size;
+    batch_close(b, size);
     int repeats = 0;
     for (int k = batch_find_suspects(b); k--;) {
         int j = b->suspects[k], match = batch_match(b, j);
@@ -88,8 +88,7 @@ static void modular_count_directions(modular_walk *walk, int depth, shifted tops
                                                  members[match - start]);
         /* Among millions of keys, two agree by chance now and then. If no third one shares their
          * key, the direction is new after all, and the task need not start again. */
-        if (status == VCG_UNDECIDED &&
-            (b->chain[match] < b->base + start || batch_match(b, match) < 0))
+        if (status == VCG_UNDECIDED && !batch_is_repeat(b, match))
             distinct++;
         else if (status)
             walk->status = status;
@@ -108,7 +107,7 @@ static void modular_rank_3(modular_walk *walk, int depth, vcg_range range) {
         group g = batch_open(b, i);
         double *bottoms = walk->bottoms + b->size;
         walk->pivots[b->size] = members_of_rank(walk, 3)[i];
-        b->size += i;
+        batch_close(b, i);
         if (g.mask == BLOCK - 1) {
             /* A long group is a batch by itself, and its differences need not be stored. */
             for (int j = 0; j < BLOCK; j += LANES) group_claim(g, j);
@@ -140,18 +139,18 @@ static inline bool modular_in_general_position(const modular_walk *walk, int siz
             lanes_store(a[i] + j, field_cross(pivot, lanes_load(x + j), entry, lanes_all(x[i]), f));
             lanes_store(b[i] + j, field_cross(pivot, lanes_load(y + j), entry, lanes_all(y[i]), f));
         }
-    lanes dependent = lanes_all(0);
+    lane_mask dependent = mask_first(0);
     for (int j = 1; j + 1 < size; j++)
         for (int k = 0; k < j; k += LANES) {
-            lanes zero = lanes_all(0);
+            lane_mask zero = mask_first(0);
             for (int i = j + 1; i < size; i++) {
                 lanes minor = field_cross(lanes_all(a[i][j]), lanes_load(b[i] + k),
                                           lanes_all(b[i][j]), lanes_load(a[i] + k), f);
-                zero = lanes_or(zero, lanes_equal(field_canonical(minor, f), lanes_all(0)));
+                zero = mask_or(zero, lanes_equal(field_canonical(minor, f), lanes_all(0)));
             }
-            dependent = lanes_or(dependent, lanes_and(zero, lanes_before(k, j)));
+            dependent = mask_or(dependent, mask_and(zero, lanes_before(k, j)));
         }
-    return !lanes_signs(dependent);
+    return !mask_bits(dependent);
 }
 
 /* Project the first `kept` vectors along vector i into the next level. Returns false if one of
@@ -173,12 +172,23 @@ static inline bool modular_project(modular_walk *walk, int depth, int rank, int 
             lanes_store(out, image);
         }
         memcpy(next_members + j, members + j, LANES * sizeof *members);
-        unsigned suspects = lanes_signs(lanes_and(lanes_equal(image, zero), lanes_before(j, kept)));
+        unsigned suspects = mask_bits(mask_and(lanes_equal(image, zero), lanes_before(j, kept)));
         if (!suspects) continue;
-        if (suspects & ~lanes_signs(lanes_equal(size, zero))) walk->status = VCG_UNDECIDED;
+        if (suspects & ~mask_bits(lanes_equal(size, zero))) walk->status = VCG_UNDECIDED;
         modular_confirm(walk, depth, members[i], members[j + vcg_lowest_bit(suspects)]);
         return false;
     }
+    return true;
+}
+
+/* Count a small node at once, if it is in general position. */
+static inline bool modular_rank_4(modular_walk *walk, int size) {
+    if (size < 4 || size > FEW_IN_RANK_4) return false;
+    if (walk->doubts > 0) return walk->doubts--, false;
+    if (!in_general_position(columns_of_rank(walk->levels, 4), walk->levels.stride, size,
+                             &walk->directions, walk->bottoms, walk->f))
+        return walk->doubts = 16, false;
+    walk->total += (uint64_t)(size + size * (size - 1) * (size - 2) / 6);
     return true;
 }
 
@@ -193,6 +203,8 @@ static void modular_node(modular_walk *walk, int depth, int rank, int size) {
         return;
     }
     if (vcg_stopped(walk->stop)) walk->status = VCG_STOPPED;
+    if (rank == 4 && depth >= walk->task->depth && !range.first && modular_rank_4(walk, range.last))
+        return;
     int32_t *members = members_of_rank(walk, rank);
     int kept = depth ? 0 : range.first;
     for (int i = kept; i < range.last && !walk->status; i++) {
@@ -227,16 +239,17 @@ static void modular_load(modular_walk *walk, const vcg_residues *vectors, const 
 vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_count_job *job,
                                       vcg_stop *stop) {
     int size = job->sample_size, rank = vectors->rank;
+    int longest = size > MOST_PAIRS ? size : MOST_PAIRS;
     modular_walk walk = {.f = field_of(vectors->prime),
                          .levels = columns_new(size, rank),
-                         .bottoms = aligned_doubles(batch_capacity(size)),
+                         .bottoms = vcg_aligned_doubles(batch_capacity(longest)),
                          .pivots = calloc(BATCH, sizeof(int32_t)),
                          .checker = vcg_checker_new(vectors, false, stop),
                          .task = &job->subtree,
                          .stop = stop};
     walk.members = calloc((size_t)(rank + 1) * walk.levels.stride, sizeof(int32_t));
-    if (!batch_init(&walk.directions, size) || !walk.levels.values || !walk.bottoms ||
-        !walk.pivots || !walk.checker || !walk.members)
+    if (!batch_init(&walk.directions, longest, job->backend) || !walk.levels.values ||
+        !walk.bottoms || !walk.pivots || !walk.checker || !walk.members)
         walk.status = VCG_NO_MEMORY;
     for (int sample = 0; sample < job->samples && !walk.status; sample++) {
         modular_load(&walk, vectors, job->members + (size_t)sample * size, size);

@@ -2,51 +2,72 @@
  *
  * Keys get serial numbers that only grow, and a hash table keeps the latest serial of each slot.
  * A serial from before the key's group means an empty slot, so the table needs no clearing, and
- * the pass has no branch. The few keys that met an occupied slot follow its chain afterwards. */
+ * the pass has no branch. The few keys that met an occupied slot follow its chain afterwards.
+ * Where the processor can intersect vectors, all_pairs.h takes the table's place. */
 #ifndef VCG_COUNT_REPEATS_H
 #define VCG_COUNT_REPEATS_H
 
 #include "linear/count/columns.h"
 #include "base/control.h"
 
+#if LANES_INTERSECT
+#include "linear/count/all_pairs.h"
+#endif
+
 /* Groups are collected until they hold this many keys, which still fit the first-level cache. */
-enum { BATCH = 512 };
+enum { BATCH = 512, MARGIN = 32 };
+
+/* Beyond this, a group is only screened by its tags. Beyond the second, tags agree by chance. */
+enum { MOST_PAIRED = 448, MOST_SCREENED = 30000 };
 
 typedef struct {
-    double *keys; /* compared by their bits */
+    double *keys; /* equal ones have equal bits, and none is NaN */
     int32_t *group_starts, *chain, *table, *suspects;
     int size, shift;
     int start_mask; /* a long group that is alone stores its start only BLOCK times */
     int32_t base; /* the serial of keys[0] */
+
+    bool intersects, paired; /* whether all pairs may be compared, and were in the last pass */
+    int groups, longest, unscreened; /* the last counts batches to go before screening again */
+    int32_t *ends;
+    uint32_t *tags;
 } batch;
 
 static inline size_t batch_capacity(int longest_group) {
-    return (size_t)longest_group + BATCH + BLOCK;
+    return (size_t)longest_group + BATCH + BLOCK + WORDS;
 }
 
-static inline bool batch_init(batch *b, int longest_group) {
+static inline bool batch_init(batch *b, int longest_group, vcg_backend backend) {
     int bits = 9;
     while ((1 << bits) / (bits < 13 ? 24 : bits < 17 ? 6 : 2) < longest_group) bits++;
     size_t capacity = batch_capacity(longest_group);
-    *b = (batch){.keys = aligned_doubles(capacity),
+    double *keys = vcg_aligned_doubles(MARGIN + capacity);
+    bool intersects = LANES_INTERSECT && backend == VCG_AVX512_INTERSECT;
+    *b = (batch){.keys = keys ? keys + MARGIN : NULL,
+                 .intersects = intersects,
+                 .ends = malloc((BATCH + 1) * sizeof(int32_t)),
+                 .tags = (uint32_t *)vcg_aligned_doubles(intersects ? 2 * capacity : 0),
                  .group_starts = calloc(capacity, sizeof(int32_t)),
                  .chain = calloc(capacity, sizeof(int32_t)),
                  .suspects = malloc(capacity * sizeof(int32_t)),
                  .table = calloc((size_t)1 << bits, sizeof(int32_t)),
                  .shift = 64 - bits,
                  .base = 1};
-    return b->keys && b->group_starts && b->chain && b->suspects && b->table;
+    return b->keys && b->group_starts && b->chain && b->suspects && b->table && b->ends &&
+           b->tags;
 }
 
 static inline void batch_free(batch *b) {
-    free(b->keys);
+    if (b->keys) free(b->keys - MARGIN);
+    free(b->ends);
+    free(b->tags);
     free(b->group_starts);
     free(b->chain);
     free(b->suspects);
     free(b->table);
 }
 
-/* Where the next group goes. It counts once its length is added to the batch's size. */
+/* Where the next group goes. It counts once it is closed. */
 typedef struct {
     double *keys;
     int32_t *starts, serial;
@@ -56,6 +77,11 @@ typedef struct {
 static inline group batch_open(batch *b, int length) {
     b->start_mask = length >= BATCH && !b->size ? BLOCK - 1 : -1;
     return (group){b->keys + b->size, b->group_starts + b->size, b->base + b->size, b->start_mask};
+}
+
+static inline void batch_close(batch *b, int length) {
+    b->ends[b->groups++] = b->size += length;
+    b->longest = length > b->longest ? length : b->longest;
 }
 
 /* Claim LANES keys from place j on. */
@@ -93,29 +119,48 @@ static inline void batch_link(const batch *b) {
     for (; j < b->size; j++, serial++) b->chain[j] = exchange_serial(b, j, serial);
 }
 
-/* Link the keys, and list those that met a key of their own group. Returns how many did. */
-static inline int batch_find_suspects(const batch *shared) {
+#if LANES_INTERSECT
+/* Like batch_find_suspects, or -1 if that is left to the table. */
+static inline int batch_compare_pairs(batch *b) {
+    bool screens = b->longest > MOST_PAIRED;
+    if (screens && (b->longest > MOST_SCREENED || b->unscreened-- > 0)) return -1;
+    uint32_t *tags = b->tags;
+    int found = 0, size = b->size, groups = b->groups, start = 0;
+    for (int j = 0; j < size; j += WORDS) words_fold(tags + j, b->keys + j);
+    int32_t *suspects = b->suspects;
+    for (const int32_t *next = b->ends; groups--; start = *next++) {
+        int end = *next;
+        if (end - start <= MOST_PAIRED) {
+            for (int j = start; j < end; j += WORDS)
+                found += places_of_bits(suspects + found, tags_met_before(tags, start, j, end), j);
+            continue;
+        }
+        /* A split overwrites some tags past the end of its group. */
+        int spare = (size / WORDS + 2) * WORDS;
+        if (!tags_differ(tags + start, end - start, 1u << 31, tags + spare, 3 * size - 2 * WORDS)) {
+            b->unscreened = 8;
+            return -1;
+        }
+        if (groups) words_fold(tags + end, b->keys + end);
+    }
+    if (screens) b->unscreened = 0;
+    return found;
+}
+#endif
+
+/* List the keys that may equal an earlier one of their group, in order. Returns how many. */
+static inline int batch_find_suspects(batch *shared) {
+#if LANES_INTERSECT
+    int paired = shared->intersects ? batch_compare_pairs(shared) : -1;
+    if ((shared->paired = paired >= 0)) return paired;
+#endif
     const batch b = *shared;
     int found = 0, j = 0;
     batch_link(&b);
-#ifdef VCG_LANES_AVX2
-    static const int32_t clear_bits[16][4] = {{0, 1, 2, 3}, {1, 2, 3}, {0, 2, 3}, {2, 3},
-                                              {0, 1, 3},    {1, 3},    {0, 3},    {3},
-                                              {0, 1, 2},    {1, 2},    {0, 2},    {2},
-                                              {0, 1},       {1},       {0},       {0}};
-    __m128i places = _mm_setzero_si128();
-    for (; j + 8 <= b.size; j += 8) {
-        __m256i met = _mm256_loadu_si256((const __m256i *)(b.chain + j));
-        __m256i start = _mm256_loadu_si256((const __m256i *)(b.group_starts + (j & b.start_mask)));
-        int alone = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(start, met)));
-        for (int half = 0; half < 2; half++, alone >>= 4) {
-            __m128i offsets = _mm_loadu_si128((const __m128i *)clear_bits[alone & 15]);
-            _mm_storeu_si128((__m128i *)(b.suspects + found), _mm_add_epi32(places, offsets));
-            places = _mm_add_epi32(places, _mm_set1_epi32(4));
-            found += _mm_popcnt_u32(~alone & 15);
-        }
+    for (; j + WORDS <= b.size; j += WORDS) {
+        unsigned met = words_at_least(b.chain + j, b.group_starts + (j & b.start_mask));
+        found += places_of_bits(b.suspects + found, met, j);
     }
-#endif
     for (; j < b.size; j++) {
         b.suspects[found] = j;
         found += b.chain[j] >= batch_start(&b, j);
@@ -125,6 +170,9 @@ static inline int batch_find_suspects(const batch *shared) {
 
 /* The place of the latest earlier equal key in the group of a suspect, or -1. */
 static inline int batch_match(const batch *b, int j) {
+#if LANES_INTERSECT
+    if (b->paired) return look_back(b->keys, batch_start(b, j) - b->base, j);
+#endif
     int place = j, equal;
     /* One condition, which nearly always ends the loop at once and so is predicted well. */
     do {
@@ -134,9 +182,14 @@ static inline int batch_match(const batch *b, int j) {
     return place | (equal - 1);
 }
 
+/* Whether a key, suspect or not, equals an earlier one of its group. */
+static inline bool batch_is_repeat(const batch *b, int j) {
+    return (b->paired || b->chain[j] >= batch_start(b, j)) && batch_match(b, j) >= 0;
+}
+
 static inline void batch_clear(batch *b) {
     b->base += b->size;
-    b->size = 0;
+    b->size = b->groups = b->longest = 0;
     if (b->base > INT32_MAX / 2) {
         memset(b->table, 0, sizeof(int32_t) << (64 - b->shift));
         b->base = 1;

@@ -28,7 +28,7 @@ typedef struct {
 } small_walk;
 
 static inline bool any_above(lanes sizes, double limit) {
-    return lanes_signs(lanes_less(lanes_all(limit), sizes));
+    return mask_bits(lanes_less(lanes_all(limit), sizes));
 }
 
 static void small_count_directions(small_walk *walk) {
@@ -65,9 +65,9 @@ static inline void view_terms(const view *from, int j, lanes *top, lanes *bottom
 static inline lanes small_keys(const view *from, int j, group g) {
     lanes zero = lanes_all(0), top, bottom;
     view_terms(from, j, &top, &bottom);
-    /* Adding zero merges -0 with 0, and the mask gives both infinities the same bits. */
+    /* Adding zero merges -0 with 0, and both infinities become one. */
     lanes ratio = lanes_add(lanes_div(top, bottom), zero);
-    lanes_store(g.keys + j, lanes_or(ratio, lanes_equal(bottom, zero)));
+    lanes_store(g.keys + j, lanes_select(lanes_equal(bottom, zero), lanes_all(INFINITY), ratio));
     group_claim(g, j);
     return lanes_max(lanes_abs(top), lanes_abs(bottom));
 }
@@ -75,18 +75,20 @@ static inline lanes small_keys(const view *from, int j, group g) {
 /* Add the directions of the first `kept` vectors to the batch. Returns false, and adds none, if one
  * of them is parallel to the pivot. */
 static inline bool small_add_group(view from, int kept, batch *b, lanes *largest) {
-    lanes zero = lanes_all(0), parallel = zero, most = *largest;
+    lanes zero = lanes_all(0), most = *largest;
+    lane_mask parallel = mask_first(0);
     group g = batch_open(b, kept);
     int j = 0;
     for (; j + LANES < kept; j += LANES) {
         lanes size = small_keys(&from, j, g);
         most = lanes_max(most, size);
-        parallel = lanes_or(parallel, lanes_equal(size, zero));
+        parallel = mask_or(parallel, lanes_equal(size, zero));
     }
-    lanes size = small_keys(&from, j, g), live = lanes_before(j, kept);
-    *largest = lanes_max(most, lanes_and(size, live));
-    if (lanes_signs(lanes_or(parallel, lanes_and(lanes_equal(size, zero), live)))) return false;
-    b->size += kept;
+    lanes size = small_keys(&from, j, g);
+    lane_mask live = lanes_before(j, kept);
+    *largest = lanes_max(most, lanes_where(live, size));
+    if (mask_bits(mask_or(parallel, mask_and(lanes_equal(size, zero), live)))) return false;
+    batch_close(b, kept);
     return true;
 }
 
@@ -97,14 +99,15 @@ static bool small_count_direct(small_walk *walk, view from, int kept, double rea
     int distinct = 0;
     direct_open(&walk->slots, scale);
     for (int first = 0; first < kept; first += DIRECT_CHUNK) {
-        lanes parallel = lanes_all(0), latest = parallel, top, bottom;
+        lane_mask parallel = mask_first(0), latest = parallel;
+        lanes top, bottom;
         int size = kept - first < DIRECT_CHUNK ? kept - first : DIRECT_CHUNK, j = 0;
         for (; j < size; j += LANES) {
-            parallel = lanes_or(parallel, latest);
+            parallel = mask_or(parallel, latest);
             view_terms(&from, first + j, &top, &bottom);
             latest = direct_keys(keys + j, top, bottom, scale);
         }
-        if (lanes_signs(lanes_or(parallel, lanes_and(latest, lanes_before(j - LANES, size)))))
+        if (mask_bits(mask_or(parallel, mask_and(latest, lanes_before(j - LANES, size)))))
             return false;
         distinct += direct_enter(&walk->slots, keys, size);
     }
@@ -156,23 +159,25 @@ static inline double small_project(small_walk *walk, int rank, int i, int kept, 
     size_t stride = walk->levels.stride;
     const double *v = columns_of_rank(walk->levels, rank), *lead = v, *end = v + rank * stride;
     while (!lead[i]) lead += stride;
-    lanes zero = lanes_all(0), pivot = lanes_all(lead[i]), parallel = zero, largest = zero;
+    lanes zero = lanes_all(0), pivot = lanes_all(lead[i]), largest = zero;
+    lane_mask parallel = mask_first(0);
     for (int j = 0; j < kept; j += LANES) {
-        lanes entry = lanes_load(lead + j), size = zero, live = lanes_before(j, kept);
+        lanes entry = lanes_load(lead + j), size = zero;
+        lane_mask live = lanes_before(j, kept);
         double *out = columns_of_rank(walk->levels, rank - 1) + j;
         for (const double *next = v + stride; next < end; next += stride, out += stride) {
             const double *u = next > lead ? next : next - stride;
             lanes cross =
                 lanes_mul_sub(pivot, lanes_load(u + j), lanes_mul(entry, lanes_all(u[i])));
-            lanes minor = lanes_and(lanes_round_product(cross, reciprocal), live);
+            lanes minor = lanes_where(live, lanes_round_product(cross, reciprocal));
             size = lanes_max(size, lanes_abs(minor));
             lanes_store(out, minor);
         }
         largest = lanes_max(largest, size);
-        parallel = lanes_or(parallel, lanes_and(lanes_equal(size, zero), live));
+        parallel = mask_or(parallel, mask_and(lanes_equal(size, zero), live));
     }
     if (any_above(largest, VCG_SMALL_ENTRY)) walk->status = VCG_UNDECIDED;
-    return lanes_signs(parallel) || walk->status ? 0 : lead[i];
+    return mask_bits(parallel) || walk->status ? 0 : lead[i];
 }
 
 static void small_node(small_walk *walk, int depth, int rank, int size, double divisor) {
@@ -205,8 +210,8 @@ vcg_status VARIANT(vcg_count_small)(const double *rows, int rank, const vcg_coun
     int size = job->sample_size;
     small_walk walk = {.levels = columns_new(size, rank), .task = &job->subtree, .stop = stop};
     walk.slots.seen = calloc(size > LONG_GROUP ? DIRECT_SLOTS : 1, 1);
-    if (!batch_init(&walk.directions, size) || !walk.levels.values || !walk.slots.seen)
-        walk.status = VCG_NO_MEMORY;
+    bool ready = batch_init(&walk.directions, size, job->backend);
+    if (!ready || !walk.levels.values || !walk.slots.seen) walk.status = VCG_NO_MEMORY;
     for (int sample = 0; sample < job->samples && !walk.status; sample++) {
         const int32_t *members = job->members + (size_t)sample * size;
         double *root = columns_of_rank(walk.levels, rank);

@@ -40,7 +40,7 @@ static inline double largest_cross(double a, interval x, double b, interval y) {
 }
 
 /* Write keys that hold their slot in their low bits. Returns the lanes where both terms are 0. */
-static inline lanes direct_keys(double *keys, lanes a, lanes b, double scale) {
+static inline lane_mask direct_keys(double *keys, lanes a, lanes b, double scale) {
     lanes sum = lanes_add(b, lanes_or(lanes_abs(a), lanes_and(b, lanes_all(-0.0))));
     lanes_store(keys,
                 lanes_mul_add(lanes_div(a, sum), lanes_all(scale), lanes_all(0x1p52 + scale)));

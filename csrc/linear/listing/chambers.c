@@ -31,14 +31,14 @@ struct vcg_writer {
     word *trees;  /* per free link: the columns whose signs follow from it */
     word *moving, *flat; /* the columns with a nonzero bottom, and those with no sign yet */
     link *chain;
-    uint32_t columns[VCG_FEW_KEYS + 1];
-    word passed[VCG_FEW_KEYS + 1][VCG_FEW_WORDS];
+    word *positive; /* per link: the last pivots that give `first` a positive coefficient on it */
+    vcg_cut cuts[VCG_FEW_KEYS];
     word cells[];
 };
 
 vcg_writer *vcg_writer_new(const vcg_vectors *vectors, vcg_sink *sink) {
     size_t words = (vectors->size + 63) / 64, links = vectors->rank - 2;
-    size_t cells = (4 + 2 * links) * words;
+    size_t cells = (4 + 3 * links) * words;
     vcg_writer *w = malloc(sizeof *w + cells * sizeof(word) + links * sizeof(link));
     if (!w) return NULL;
     w->sink = sink;
@@ -52,6 +52,7 @@ vcg_writer *vcg_writer_new(const vcg_vectors *vectors, vcg_sink *sink) {
     w->flat = w->moving + words;
     w->groups = w->flat + words;
     w->trees = w->groups + links * words;
+    w->positive = w->trees + links * words;
     w->chain = (link *)(w->cells + cells);
     return w;
 }
@@ -176,38 +177,70 @@ VCG_SPECIALISED vcg_status put_sorted(vcg_writer *w, const vcg_sweep *sweep, siz
     return VCG_OK;
 }
 
-/* The same from exact keys, without sorting. Most often `first` is the least column that uses each
- * of the pivots, and the signs need no search. */
+/* Leaves as near only the columns whose ratio equals that of b. */
+static void settle_cut(const vcg_sweep *s, size_t b, vcg_cut *cut, size_t words) {
+    for (size_t i = 0; i < words; i++)
+        for (word rest = cut->near[i]; rest; rest &= rest - 1) {
+            size_t e = 64 * i + (size_t)vcg_lowest_bit(rest);
+            double excess = e == b ? 0 : vcg_order(s, s->small, e, b);
+            cut->near[i] ^= (word)(excess != 0) << e % 64;
+            cut->below[i] |= (word)(excess < 0) << e % 64;
+        }
+}
+
+/* The same without sorting, from the columns below each crossing. Most often `first` is the least
+ * column that uses each of the pivots, and the signs need no search. */
 VCG_SPECIALISED vcg_status put_cuts(vcg_writer *w, const vcg_sweep *s, size_t words) {
     vcg_tableau *t = s->tableau;
-    size_t first = s->first, links = w->links;
-    size_t count =
-        t->loops->cut_few(s->keys, t->vectors.size, first, s->limit, w->columns, w->passed);
-    const double *bottom = s->bottom->value;
-    bool usual = true;
-    for (size_t k = 0; k < links; k++) usual &= w->chain[k].start == first;
-    for (size_t c = 0; c < count; c++) {
-        size_t b = w->columns[c];
-        word state[VCG_FEW_WORDS], signs[VCG_FEW_WORDS];
-        for (size_t i = 0; i < words; i++)
-            signs[i] = state[i] = w->state[i] ^ (w->passed[c][i] & w->moving[i]);
-        word inverted = (bottom[b] < 0) ^ (bottom[first] > 0) ^ (s->keys[b] > s->keys[first]);
-        size_t k = 0;
-        for (; usual && k < links; k++) {
-            const double *row = w->chain[k].row->value;
-            double left = row[first] * bottom[b], right = row[b] * bottom[first];
-            if (left == right) break;
-            word flip = 0 - (inverted ^ (left > right));
-            for (size_t i = 0; i < words; i++) signs[i] ^= w->groups[k * words + i] & flip;
-        }
-        vcg_status status = k == links ? put(w, t, signs, words) : put_basis(w, s, state, b, words);
-        if (status != VCG_OK) return status;
+    size_t first = s->first, limit = s->limit, links = w->links;
+    bool exact = vcg_sweep_fits_floats(s);
+    t->loops->cuts(s->top, s->bottom, s->small, exact, t->stride, first, limit, w->cuts);
+    word start[VCG_FEW_WORDS], state[VCG_FEW_WORDS], signs[VCG_FEW_WORDS];
+    word unusual[VCG_FEW_WORDS] = {0};
+    for (size_t i = 0; i < words; i++) start[i] = w->state[i];
+    for (size_t k = 0; k < links; k++) {
+        const link *own = &w->chain[k];
+        if (own->start != first) memset(unusual, -1, sizeof unusual);
+        t->loops->crosses(own->row, s->bottom, s->small, first, limit, w->positive + k * words,
+                          unusual);
     }
-    return VCG_OK;
+    const double *bottom = s->bottom->value;
+    const word *groups = w->groups, *positive = w->positive;
+    vcg_status status = VCG_OK;
+    for (size_t b = first; b < limit && status == VCG_OK; b++) {
+        vcg_cut *cut = &w->cuts[b];
+        word own = (word)1 << b % 64, differs = 0;
+        for (size_t i = 0; i < words; i++) differs |= cut->near[i] ^ (b / 64 == i ? own : 0);
+        if (differs) {
+            if (!exact) settle_cut(s, b, cut, words);
+            size_t i = 0;
+            while (i < b / 64 && !cut->near[i]) i++;
+            /* The least column of a crossing stands for it. */
+            if (i < b / 64 || (cut->near[i] & (own | (own - 1))) != own) continue;
+        }
+        word past_first = cut->below[first / 64] >> first % 64 & 1;
+        for (size_t i = 0; i < words; i++)
+            signs[i] = state[i] = start[i] ^ cut->below[i] ^ (cut->near[i] & (0 - past_first));
+        if (unusual[b / 64] & own) {
+            status = put_basis(w, s, state, b, words);
+            continue;
+        }
+        word inverted = (bottom[b] < 0) ^ (bottom[first] > 0) ^ past_first;
+        for (size_t k = 0; k < links; k++) {
+            word flip = 0 - ((positive[k * words + b / 64] >> b % 64 & 1) ^ inverted);
+            for (size_t i = 0; i < words; i++) signs[i] ^= groups[k * words + i] & flip;
+        }
+        status = put(w, t, signs, words);
+    }
+    if (status != VCG_OK) return status;
+    for (size_t i = 0; i < words; i++)
+        state[i] = start[i] ^ w->cuts[first].below[i] ^ w->cuts[first].near[i];
+    return put_basis(w, s, state, first, words);
 }
 
 VCG_SPECIALISED vcg_status put_sweep(vcg_writer *w, vcg_sweep *s, size_t words) {
-    if (words <= VCG_FEW_WORDS && vcg_sweep_exact_keys(s)) return put_cuts(w, s, words);
+    if (words <= VCG_FEW_WORDS && (!s->sorted || vcg_sweep_fits_floats(s)))
+        return put_cuts(w, s, words);
     vcg_sweep_sort(s);
     return put_sorted(w, s, words);
 }

@@ -1,4 +1,4 @@
-/* The loops over whole rows, which exist in AVX2 and in portable form. A row has `stride` entries,
+/* The loops over whole rows, which exist for each back end of lanes.h. A row has `stride` entries,
  * a multiple of VCG_STRIDE_UNIT, and is padded with zeros. */
 #ifndef VCG_LISTING_LOOPS_H
 #define VCG_LISTING_LOOPS_H
@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "base/backend.h"
 
 enum { VCG_STRIDE_UNIT = 8, VCG_FEW_KEYS = 256, VCG_FEW_WORDS = VCG_FEW_KEYS / 64 };
 
@@ -43,13 +45,18 @@ static inline vcg_factor vcg_factor_of(double value, double error, double scale)
                         (size + error) * generous};
 }
 
+/* How the ratios top/bottom of all columns lie to that of one column, a bit for each. */
+typedef struct {
+    uint64_t below[VCG_FEW_WORDS], near[VCG_FEW_WORDS]; /* certainly less; or perhaps equal */
+} vcg_cut;
+
 typedef struct {
     /* out = (a·x − b·y) / divisor, for integers with both products at most 2^49 in size. */
     void (*combine_exactly)(vcg_row *out, double a, const vcg_row *x, double b, const vcg_row *y,
                             double divisor, size_t stride);
-    /* out = a·x − b·y, with its error bounds. */
-    void (*combine)(vcg_row *out, vcg_factor a, const vcg_row *x, vcg_factor b, const vcg_row *y,
-                    size_t stride);
+    /* out = a·x − b·y, with its error bounds, known to be 0 in one column. Then as `survey`. */
+    bool (*combine)(vcg_row *out, vcg_factor a, const vcg_row *x, vcg_factor b, const vcg_row *y,
+                    size_t column, size_t stride);
     /* Sets `largest`, and returns whether the sign of some entry is in doubt. */
     bool (*survey)(vcg_row *row, size_t stride);
     /* One bit per entry. */
@@ -58,15 +65,19 @@ typedef struct {
      * is 0. */
     void (*keys)(const vcg_row *top, const vcg_row *bottom, double middle, double scale,
                  size_t stride, int32_t *keys);
-    /* Orders up to VCG_FEW_KEYS indices by shortened keys. It overwrites VCG_FEW_KEYS keys. */
-    void (*order_few)(int32_t *keys, size_t size, uint32_t *order);
-    /* Lists the columns from `first` to `limit` whose key is new and not INT32_MAX, then `first`
-     * again, and returns how many. With each go the bits of the keys below its own, or up to its
-     * own if that is above the key of `first` or is the repeat. It reads VCG_FEW_KEYS keys. */
-    size_t (*cut_few)(const int32_t *keys, size_t size, size_t first, size_t limit,
-                      uint32_t *columns, uint64_t (*passed)[VCG_FEW_WORDS]);
+    /* Orders up to VCG_FEW_KEYS indices by shortened keys. It reads VCG_FEW_KEYS keys. */
+    void (*order_few)(const int32_t *keys, size_t size, uint32_t *order);
+    /* The cut at each column from `first` to `limit`, of up to VCG_FEW_KEYS. Columns whose bottom
+     * is 0 are in no cut, and have empty ones. With `exact`, rounding to floats keeps the ratios
+     * apart, so that near ones are equal. With `small`, the rows have no errors. */
+    void (*cuts)(const vcg_row *top, const vcg_row *bottom, bool small, bool exact, size_t stride,
+                 size_t first, size_t limit, vcg_cut *cuts);
+    /* For the columns b below `limit`, where x[a]·y[b] − x[b]·y[a] is positive. Adds to `doubtful`
+     * those where it may be 0. With `small`, it is exact in doubles. */
+    void (*crosses)(const vcg_row *x, const vcg_row *y, bool small, size_t a, size_t limit,
+                    uint64_t *positive, uint64_t *doubtful);
 } vcg_loops;
 
-extern const vcg_loops vcg_loops_portable, vcg_loops_avx2;
+VCG_DECLARE(const vcg_loops, vcg_loops);
 
 #endif

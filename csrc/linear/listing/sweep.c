@@ -38,13 +38,6 @@ static void radix_sort(const int32_t *keys, size_t size, uint32_t *order, uint32
     }
 }
 
-/* Has the sign of the ratio of a minus that of b. */
-VCG_SPECIALISED double compare(const vcg_sweep *s, bool small, size_t a, size_t b) {
-    double cross = vcg_cross(s->tableau, small, s->top, s->bottom, a, b);
-    double bottoms = s->bottom->value[a] * s->bottom->value[b];
-    return cross * (small ? bottoms : copysign(1, bottoms));
-}
-
 /* Insertion sort, which also marks each column that ties with the one before. It gives up after a
  * few moves per column. */
 VCG_SPECIALISED bool insertion_sort(const vcg_sweep *s, bool small) {
@@ -53,14 +46,14 @@ VCG_SPECIALISED bool insertion_sort(const vcg_sweep *s, bool small) {
     size_t moves = 0, moving = s->moving;
     for (size_t i = 1; i < moving; i++) {
         uint32_t e = order[i];
-        double excess = compare(s, small, order[i - 1], e);
+        double excess = vcg_order(s, small, order[i - 1], e);
         tied[i] = !(excess < 0);
         if (!(excess > 0)) continue;
         size_t place = i;
         do {
             order[place] = order[place - 1];
             tied[place] = tied[place - 1];
-        } while (--place && (excess = compare(s, small, order[place - 1], e)) > 0);
+        } while (--place && (excess = vcg_order(s, small, order[place - 1], e)) > 0);
         order[place] = e;
         tied[place] = excess == 0;
         tied[place + 1] = false;
@@ -78,10 +71,10 @@ static void merge_sort(const vcg_sweep *s, uint32_t *order, size_t size) {
     size_t half = size / 2, left = 0, right = half;
     merge_sort(s, order, half);
     merge_sort(s, order + half, size - half);
-    if (compare(s, s->small, order[half - 1], order[half]) <= 0) return;
+    if (vcg_order(s, s->small, order[half - 1], order[half]) <= 0) return;
     memcpy(s->spare, order, half * sizeof *order);
     for (size_t i = 0; left < half; i++) {
-        bool from_right = right < size && compare(s, s->small, s->spare[left], order[right]) > 0;
+        bool from_right = right < size && vcg_order(s, s->small, s->spare[left], order[right]) > 0;
         order[i] = from_right ? order[right++] : s->spare[left++];
     }
 }
@@ -120,12 +113,8 @@ void vcg_sweep_aim(vcg_sweep *s, size_t row, size_t first, size_t limit) {
 /* By Bareiss, top[a]·bottom[b] − top[b]·bottom[a] is a multiple of the last pivot, top[0]. So
  * ratios that differ do so by at least a part in 2^21 here, and rounding to 24 bits keeps them
  * apart. Equal ratios round alike. */
-bool vcg_sweep_exact_keys(vcg_sweep *s) {
-    const vcg_tableau *t = s->tableau;
-    if (!s->small || t->vectors.size > VCG_FEW_KEYS) return false;
-    if (s->top->largest * s->bottom->largest > 0x1p21 * s->top->value[0]) return false;
-    t->loops->keys(s->top, s->bottom, 0, 1, t->stride, s->keys);
-    return true;
+bool vcg_sweep_fits_floats(const vcg_sweep *s) {
+    return s->small && s->top->largest * s->bottom->largest <= 0x1p21 * s->top->value[0];
 }
 
 void vcg_sweep_sort(vcg_sweep *s) {

@@ -37,7 +37,14 @@ void vcg_sweep_close(vcg_sweep *sweep);
 void vcg_sweep_aim(vcg_sweep *sweep, size_t row, size_t first, size_t limit);
 void vcg_sweep_sort(vcg_sweep *sweep);
 
-/* If there are few columns and floats order their ratios exactly, fills `keys` and returns true. */
-bool vcg_sweep_exact_keys(vcg_sweep *sweep);
+/* Whether the ratios, rounded to floats, keep their order and their ties. */
+bool vcg_sweep_fits_floats(const vcg_sweep *sweep);
+
+/* Has the sign of the ratio of a minus that of b. */
+VCG_SPECIALISED double vcg_order(const vcg_sweep *s, bool small, size_t a, size_t b) {
+    double cross = vcg_cross(s->tableau, small, s->top, s->bottom, a, b);
+    double bottoms = s->bottom->value[a] * s->bottom->value[b];
+    return cross * (small ? bottoms : copysign(1, bottoms));
+}
 
 #endif

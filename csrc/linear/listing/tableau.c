@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/aligned.h"
+
 static void place_rows(vcg_tableau *t, vcg_level *level, bool small) {
     size_t rank = t->vectors.rank;
     level->small = small;
@@ -15,7 +17,6 @@ static void place_rows(vcg_tableau *t, vcg_level *level, bool small) {
  * interval that ends at zero. */
 static void settle(vcg_tableau *t, size_t depth, size_t i) {
     vcg_row *row = &t->levels[depth].rows[i];
-    if (!t->loops->survey(row, t->stride)) return;
     for (size_t e = 0; e < t->vectors.size; e++) {
         if (fabs(row->value[e]) > row->error[e] || row->error[e] == 0) continue;
         row->value[e] = vcg_exact_sign(t, depth, i, e) * row->error[e];
@@ -45,24 +46,22 @@ static bool read_row(vcg_tableau *t, size_t i) {
         }
         row->value[e] = value;
     }
-    settle(t, 0, i);
+    if (t->loops->survey(row, t->stride)) settle(t, 0, i);
     return small;
 }
 
 vcg_status vcg_tableau_open(vcg_tableau *t, const vcg_vectors *vectors, vcg_stop *stop) {
     size_t rank = vectors->rank;
-    *t = (vcg_tableau){.vectors = *vectors, .loops = &vcg_loops_portable, .stop = stop};
-#if VCG_HAS_AVX2
-    if (vectors->avx2) t->loops = &vcg_loops_avx2;
-#endif
+    *t = (vcg_tableau){.vectors = *vectors, .stop = stop};
+    t->loops = VCG_SELECT(vcg_loops, vectors->backend);
     t->stride = (vectors->size + VCG_STRIDE_UNIT - 1) / VCG_STRIDE_UNIT * VCG_STRIDE_UNIT;
     t->levels = calloc(rank - 1, sizeof *t->levels);
-    t->zeros = calloc(t->stride, sizeof *t->zeros);
+    t->zeros = vcg_aligned_doubles(t->stride);
     t->scratch = calloc(vcg_wide_scratch(vectors->width), sizeof *t->scratch);
     if (!t->levels || !t->zeros || !t->scratch) return VCG_NO_MEMORY;
     for (vcg_level *level = t->levels; level < t->levels + rank - 1; level++) {
         level->rows = calloc(rank, sizeof *level->rows);
-        level->cells = calloc(2 * rank * t->stride, sizeof *level->cells);
+        level->cells = vcg_aligned_doubles(2 * rank * t->stride);
         level->known = calloc(vectors->size + 1, sizeof *level->known);
         if (!level->rows || !level->cells || !level->known) return VCG_NO_MEMORY;
     }
@@ -125,11 +124,10 @@ void vcg_tableau_pivot(vcg_tableau *t, size_t depth, size_t row, size_t column) 
             copy_row(out, x, false, false, t->stride);
         } else {
             double scale = 1 / (x->largest * y->largest);
-            t->loops->combine(out, vcg_factor_of(y->value[column], y->error[column], scale), x,
-                              vcg_factor_of(x->value[column], x->error[column], scale), y,
-                              t->stride);
-            out->value[column] = out->error[column] = 0;
-            settle(t, depth + 1, i);
+            vcg_factor keep = vcg_factor_of(y->value[column], y->error[column], scale);
+            vcg_factor take = vcg_factor_of(x->value[column], x->error[column], scale);
+            if (t->loops->combine(out, keep, x, take, y, column, t->stride))
+                settle(t, depth + 1, i);
         }
     }
 }

@@ -18,7 +18,7 @@
 typedef struct {
     const vcg_limb *limbs;
     size_t size, rank, width;
-    bool avx2;
+    vcg_backend backend;
 } vcg_vectors;
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* A depth-first count over the tree, compiled apart for up to 64 points. */
+#include "base/backend.h"
 #include "orders/boxes/leaves.h"
 
 VCG_SPECIALISED void walk(vcg_box_tree *tree, vcg_box_share share, vcg_tally *count,

@@ -10,7 +10,6 @@ cdef extern from "base/control.h" nogil:
 
     void vcg_stop_set(vcg_stop *stop, bint value)
     bint vcg_stopped(vcg_stop *stop)
-    bint vcg_cpu_has_avx2()
 
 
 cdef class StopFlag:
@@ -18,4 +17,3 @@ cdef class StopFlag:
 
 
 cdef int check(vcg_status status) except -1
-cpdef bint use_avx2()

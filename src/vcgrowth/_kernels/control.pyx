@@ -1,6 +1,4 @@
-"""The stop flag, kernel statuses as exceptions, and the choice of instructions."""
-
-import os
+"""The stop flag, and kernel statuses as exceptions."""
 
 
 class Stopped(Exception):
@@ -33,7 +31,3 @@ cdef int check(vcg_status status) except -1:
     if status == VCG_UNDECIDED:
         raise Undecided
     return 0
-
-
-cpdef bint use_avx2():
-    return vcg_cpu_has_avx2() and os.environ.get("VCGROWTH_PORTABLE") != "1"

@@ -3,7 +3,8 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from vcgrowth._kernels.control cimport StopFlag, check, use_avx2, vcg_status, vcg_stop
+from vcgrowth._kernels.backend cimport chosen_backend, vcg_backend
+from vcgrowth._kernels.control cimport StopFlag, check, vcg_status, vcg_stop
 
 import numpy as np
 
@@ -27,11 +28,10 @@ cdef extern from "linear/count/count.h" nogil:
         const int32_t *members
         vcg_subtree subtree
         uint64_t *halves
+        vcg_backend backend
 
-    vcg_status vcg_count_small_avx2(const double *, int, const vcg_count_job *, vcg_stop *)
-    vcg_status vcg_count_small_portable(const double *, int, const vcg_count_job *, vcg_stop *)
-    vcg_status vcg_count_modular_avx2(const vcg_residues *, const vcg_count_job *, vcg_stop *)
-    vcg_status vcg_count_modular_portable(const vcg_residues *, const vcg_count_job *, vcg_stop *)
+    vcg_status vcg_count_small(const double *, int, const vcg_count_job *, vcg_stop *)
+    vcg_status vcg_count_modular(const vcg_residues *, const vcg_count_job *, vcg_stop *)
 
 cdef extern from "linear/count/dual.h" nogil:
     vcg_status vcg_count_dual(const vcg_residues *, const vcg_subtree *, uint64_t *, int,
@@ -81,7 +81,7 @@ cdef vcg_count_job job_of(const int32_t[:, ::1] samples, const int32_t[::1] task
     cdef vcg_count_job job
     job.samples, job.sample_size = samples.shape[0], samples.shape[1]
     job.members, job.halves = &samples[0, 0], &halves[0]
-    job.subtree = subtree_of(task)
+    job.subtree, job.backend = subtree_of(task), chosen_backend()
     return job
 
 
@@ -89,12 +89,8 @@ def count_small(const double[:, ::1] rows not None, samples, task, StopFlag stop
     halves = np.zeros(len(samples), dtype=np.uint64)
     cdef vcg_count_job job = job_of(samples, task, halves)
     cdef vcg_status status
-    cdef bint avx2 = use_avx2()
     with nogil:
-        if avx2:
-            status = vcg_count_small_avx2(&rows[0, 0], rows.shape[1], &job, &stop.flag)
-        else:
-            status = vcg_count_small_portable(&rows[0, 0], rows.shape[1], &job, &stop.flag)
+        status = vcg_count_small(&rows[0, 0], rows.shape[1], &job, &stop.flag)
     check(status)
     return halves
 
@@ -103,12 +99,8 @@ def count_modular(Residues vectors not None, samples, task, StopFlag stop not No
     halves = np.zeros(len(samples), dtype=np.uint64)
     cdef vcg_count_job job = job_of(samples, task, halves)
     cdef vcg_status status
-    cdef bint avx2 = use_avx2()
     with nogil:
-        if avx2:
-            status = vcg_count_modular_avx2(&vectors.view, &job, &stop.flag)
-        else:
-            status = vcg_count_modular_portable(&vectors.view, &job, &stop.flag)
+        status = vcg_count_modular(&vectors.view, &job, &stop.flag)
     check(status)
     return halves
 

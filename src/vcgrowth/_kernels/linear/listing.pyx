@@ -3,8 +3,8 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from vcgrowth._kernels.control cimport (VCG_OK, VCG_STOPPED, StopFlag, check, use_avx2,
-                                        vcg_status, vcg_stop)
+from vcgrowth._kernels.backend cimport chosen_backend, vcg_backend
+from vcgrowth._kernels.control cimport VCG_OK, VCG_STOPPED, StopFlag, check, vcg_status, vcg_stop
 
 import weakref
 
@@ -18,7 +18,7 @@ cdef extern from "linear/listing/chambers.h" nogil:
     ctypedef struct vcg_vectors:
         const uint64_t *limbs
         size_t size, rank, width
-        bint avx2
+        vcg_backend backend
 
     ctypedef struct vcg_paths:
         const int64_t *start "from"
@@ -54,7 +54,7 @@ cdef class _Walk:
             raise ValueError("the paths do not fit the tableau")
         self.arrays = limbs, ends
         self.vectors = vcg_vectors(&limbs[0, 0, 0], limbs.shape[0], limbs.shape[1], limbs.shape[2],
-                                   use_avx2())
+                                   chosen_backend())
         self.paths = vcg_paths(NULL, NULL, 0)
         if ends.shape[1]:
             self.paths = vcg_paths(&ends[0, 0], &ends[1, 0], ends.shape[1])

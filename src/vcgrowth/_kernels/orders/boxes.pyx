@@ -3,12 +3,12 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from vcgrowth._kernels.backend cimport VCG_AVX2, chosen_backend
 from vcgrowth._kernels.control cimport (
     VCG_NO_MEMORY,
     VCG_OK,
     StopFlag,
     check,
-    use_avx2,
     vcg_status,
     vcg_stop,
 )
@@ -40,7 +40,7 @@ def count(const int32_t[:, :, ::1] rows not None, const uint8_t[:, :, ::1] start
     """For each point set, count the share (depth, part, parts) of its tree."""
     cdef vcg_box_share share = vcg_box_share(task[0], task[1], task[2])
     cdef uint64_t[:, ::1] tallies = np.zeros((rows.shape[0], 2), dtype=np.uint64)
-    cdef bint avx2 = use_avx2()
+    cdef bint avx2 = chosen_backend() >= VCG_AVX2
     cdef vcg_orders orders
     cdef vcg_status status = VCG_OK
     cdef Py_ssize_t i

@@ -1,0 +1,1 @@
+#include "linear/count/variant.h"

@@ -1,0 +1,1 @@
+#include "linear/listing/loops_body.h"
