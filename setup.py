@@ -11,8 +11,13 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.modified import newer_group
 
+# These follow the user's CFLAGS, and so undo them. csrc/base/ieee754.h refuses what they cannot.
+STRICT_MATH = ["-fno-fast-math", "-fno-unsafe-math-optimizations"]
 # Contraction would turn exactly zero determinants into rounding noise.
-FLAGS = ["-std=c11", "-ffp-contract=off", "-fvisibility=hidden"]
+FLAGS = ["-std=c11", *STRICT_MATH, "-ffp-contract=off", "-fvisibility=hidden"]
+# Fast math would link crtfastmath.o, which turns on flush-to-zero in whoever imports us. Only a
+# later -O undoes -Ofast.
+LINK_FLAGS = [*STRICT_MATH, "-ffp-contract=off", "-O3"]
 
 
 def with_headers(sources):
@@ -60,6 +65,7 @@ kernels = Extension(
     ["src/vcgrowth/_kernels/**/*.pyx"],
     include_dirs=["csrc"],
     libraries=["m"],
+    extra_link_args=LINK_FLAGS,
 )
 
 setup(

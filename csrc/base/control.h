@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "base/ieee754.h"
+
 typedef enum {
     VCG_OK,
     VCG_STOPPED,

@@ -12,6 +12,7 @@ from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._families.registry import *  # noqa: F403
 from vcgrowth._families.registry import _FAMILIES
+from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._measures.best_fit import BestFit, best_fit
 from vcgrowth._measures.count import count
 from vcgrowth._measures.dichotomies import dichotomies, iter_dichotomies
@@ -51,6 +52,7 @@ __all__ = [
     "check_family",
     "compare",
     "count",
+    "default_arithmetic",
     "dichotomies",
     "effective_vc_dimension",
     "entropy",

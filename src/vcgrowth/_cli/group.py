@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from vcgrowth._cli.errors import plain_failures
+from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._version import __version__
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
@@ -22,7 +23,7 @@ class _Commands(click.Group):
         return importlib.import_module(f"vcgrowth._cli.commands.{name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
-        with plain_failures():
+        with plain_failures(), default_arithmetic():
             return super().invoke(ctx)
 
 

@@ -11,6 +11,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET, MAX_BYTES, require_memory, rou
 from vcgrowth._base.types import Floats, Growth, Labels, Packed
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Progress, Work, plan_work
 
@@ -115,6 +116,7 @@ def iter_dichotomies(
 
 def _relay(chunks: Iterator[Packed]) -> Generator[Packed, None, None]:
     """A generator, whatever kind of iterator the family returns, so that it can be closed."""
+    require_default_arithmetic()  # The reader's modes need not be those of the call.
     yield from chunks
 
 

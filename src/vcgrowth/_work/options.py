@@ -13,10 +13,12 @@ import numpy as np
 
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError, roughly
+from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._work.checkpoint import Journal
 from vcgrowth._work.progress import Progress, reporting
 from vcgrowth._work.remote import as_executor, run_on_executor
+from vcgrowth._work.surroundings import AsInCaller
 from vcgrowth._work.threads import run_on_threads, stream_from_threads
 
 Checkpoint: TypeAlias = str | os.PathLike[str] | None
@@ -55,6 +57,7 @@ class Work:
 
     def check(self) -> None:
         """Raise Stopped if this work should end. Long Python loops call it."""
+        require_default_arithmetic()  # A user's code may have loaded a library since the start.
         if self.stop is not None:
             self.stop.check()
         if time.monotonic() > self.deadline:
@@ -136,6 +139,7 @@ class Work:
     ) -> None:
         self.check()
         if self.executor is not None:
+            job = AsInCaller(job)
             run_on_executor(job, tasks, steps, self.executor, self.workers, deliver, poll)
         elif sum(steps) < _INLINE_STEPS or self.stop is not None:
             stop = self.stop or StopFlag()

@@ -15,6 +15,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from vcgrowth._kernels.control import StopFlag, Stopped
+from vcgrowth._work.surroundings import AsInCaller
 
 T = TypeVar("T")
 
@@ -30,7 +31,7 @@ _PATIENCE_SECONDS = 0.5
 
 def start_thread(target: Callable[..., None], *arguments: Any) -> Thread:
     # A daemon, so that a stream left half read does not keep the interpreter from exiting.
-    thread = Thread(target=target, args=arguments, name="vcgrowth", daemon=True)
+    thread = Thread(target=AsInCaller(target), args=arguments, name="vcgrowth", daemon=True)
     try:
         # Thread.start waits for ever if the thread gets its stack and then runs out of memory.
         mmap.mmap(-1, _THREAD_BYTES).close()

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from flint import arb, ctx
 
+from vcgrowth._kernels.arithmetic import require_default_arithmetic
+
 MAX_SIZE = 10**30
 
 # ln Γ(MAX_SIZE²) takes 207 bits before the point. Fewer bits would loosen a bound, not break it.
@@ -29,6 +31,7 @@ if hasattr(os, "register_at_fork"):
 @contextmanager
 def precise() -> Iterator[None]:
     """Compute with enough bits inside the block."""
+    require_default_arithmetic()
     with _turn:
         before, ctx.prec = ctx.prec, _BITS
         try:
