@@ -103,7 +103,7 @@ def compare(
         dim=points.dim,
         eta=None if labels is None else eta,
         confidence=setting.confidence,
-        columns=[str(name) for name in X.columns] if hasattr(X, "columns") else None,
+        columns=None if points.names is None else [str(name) for name in points.names],
         label=None if getattr(y, "name", None) is None else str(y.name),
         positive=str(ones[0]) if len(ones) else None,
     )

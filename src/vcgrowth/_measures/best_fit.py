@@ -91,5 +91,5 @@ def best_fit(
         ),
     )
     rule, proved = trace.best_fit(labels, work)
-    errors = trace.errors(rule, labels)
+    rule, errors = rule._fitted_on(trace.points), trace.errors(rule, labels)
     return BestFit(errors, rule, errors == 0 or bool(proved and family.exact))

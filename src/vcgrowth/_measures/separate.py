@@ -10,6 +10,7 @@ from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Indices, Labels
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._points import Points, read_labels
 from vcgrowth._points.repeats import equal_pair
 from vcgrowth._work import Progress, plan_work
@@ -42,6 +43,7 @@ class Separation(Result):
     def __bool__(self) -> bool:
         return bool(self.separable)
 
+    @default_arithmetic()
     def verify(self) -> bool:
         """Recheck the proof in exact arithmetic, without the solver that found it."""
         try:
@@ -128,6 +130,6 @@ def separate(
         else Obstruction(repeated)
     )
     if isinstance(proof, Rule):
-        return Separation(True, proof, None, True, family, points, labels)
+        return Separation(True, proof._fitted_on(given), None, True, family, points, labels)
     rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or repeated is not None
     return Separation(False, None, rows, exact, family, points, labels, proof.certificate)

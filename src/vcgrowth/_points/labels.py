@@ -5,17 +5,22 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.types import Array, Labels, Packed
+from vcgrowth._points.tables import declared_order
 
 
 def read_labels(y: Any, size: int) -> Labels:
-    """Read bools, 0/1, ±1, or any two distinct values of which the greater is label 1."""
+    """Read bools, 0/1, ±1, or any two distinct values of which the greater is label 1.
+
+    Ordered categories compare in their declared order.
+    """
     values = np.asarray(y) if hasattr(y, "__array__") else np.array(y, dtype=object)
     if values.shape not in ((size,), (size, 1)):
         raise ValueError(f"y must hold one label for each of {size} points, not {values.shape}")
     values = values.reshape(size)
     if np.ma.is_masked(y):
         raise ValueError(f"y has no label in row {np.ma.getmaskarray(y).argmax()}")
-    if values.dtype == bool:
+    order = declared_order(y)
+    if values.dtype == bool and not order:
         return values.copy()
     try:
         missing = np.flatnonzero((values != values) | (values == np.array(None)))
@@ -24,6 +29,10 @@ def read_labels(y: Any, size: int) -> Labels:
         classes = np.unique(values).tolist()
     except TypeError as error:
         raise ValueError("y must hold labels of one kind, none of them missing") from error
+    if len(order) == 2:
+        classes = order
+    elif order:
+        classes.sort(key=order.index)
     if len(classes) == 2:
         return np.asarray(values == classes[1], dtype=bool)
     if len(classes) > 2:

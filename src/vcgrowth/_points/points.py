@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -25,6 +25,10 @@ class Points:
     Within a column they compare as the exact numbers do, so a family that needs only order can
     use them as they are. `floats` says how to read a float: once for all columns, or per column.
     """
+
+    # What `read_points` saw of a user's table: its columns' names, and floats="auto".
+    names: tuple[Hashable, ...] | None = None
+    chooses_reading = False
 
     def __init__(self, values: Array, floats: Floats | Sequence[Floats] = "auto") -> None:
         self.values = values

@@ -8,12 +8,15 @@ from fractions import Fraction
 from typing import Any, get_args
 
 import numpy as np
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from vcgrowth._base import checks
 from vcgrowth._base.limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Exact, Floats
+from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.floats import all_print_short, exact_float, prints_short, widened
 from vcgrowth._points.points import Points
+from vcgrowth._points.tables import Names, as_array, column_names, columns_of, places_of
 
 _READINGS = get_args(Floats)
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
@@ -23,17 +26,37 @@ _TOO_LONG = 10**MAX_DIGITS
 _SAME_AS_FLOAT = 10**15
 
 
-def read_points(X: Any, floats: Floats | Sequence[Floats] = "auto") -> Points:
-    """Validate X, of shape (l, m) or (l,). A rule passes the reading of each column as `floats`."""
+class WrongWidth(ValueError):
+    """X has `columns` columns, and the readings are for another number."""
+
+    columns: int
+
+
+def read_points(
+    X: Any, floats: Floats | Sequence[Floats] = "auto", wanted: Names | None = None
+) -> Points:
+    """Validate X, of shape (l, m) or (l,).
+
+    A rule passes the reading of each of its columns as `floats`, and their names as `wanted`.
+    """
+    require_default_arithmetic()
     if isinstance(X, Points):
         return X
     for mode in floats if isinstance(floats, tuple) else [floats]:
         checks.choice("floats", mode, _READINGS)
-    if hasattr(X, "columns") and hasattr(X, "to_numpy"):
-        _check_size(*X.shape)
-        values, floats = _from_frame(X, floats)
+    if (names := column_names(X)) is None:
+        points = _checked(_from_rows(X), floats)
     else:
-        values = _from_rows(X)
+        columns = columns_of(X)
+        _check_size(len(X), len(columns))
+        places = places_of(names if wanted is None else wanted, names)
+        points = _checked(*_from_columns([as_array(columns[j]) for j in places], len(X), floats))
+        points.names = tuple(names[j] for j in places)
+    points.chooses_reading = floats == "auto"
+    return points
+
+
+def _checked(values: Array, floats: Floats | Sequence[Floats]) -> Points:
     _check_size(*values.shape)
     if not isinstance(floats, str):
         floats = tuple(_per_column(floats, values.shape[1]))
@@ -53,7 +76,9 @@ def read_points(X: Any, floats: Floats | Sequence[Floats] = "auto") -> Points:
 
 def _per_column(floats: Floats | Sequence[Floats], columns: int) -> list[Any]:
     if not isinstance(floats, str) and len(floats) != columns:
-        raise ValueError(f"X must have {len(floats)} columns, not {columns}")
+        error = WrongWidth(f"X must have {len(floats)} columns, not {columns}")
+        error.columns = columns
+        raise error
     return [floats] * columns if isinstance(floats, str) else list(floats)
 
 
@@ -72,14 +97,11 @@ def _bad_cell(value: Any, row: int, column: int) -> ValueError:
     )
 
 
-def _from_frame(
-    frame: Any, floats: Floats | Sequence[Floats]
+def _from_columns(
+    columns: list[Array], rows: int, floats: Floats | Sequence[Floats]
 ) -> tuple[Array, Floats | Sequence[Floats]]:
-    """Go by column, because a frame's own conversion rounds big integers beside floats."""
-    series = (column for _, column in frame.items()) if hasattr(frame, "items") else frame
-    columns = [column.to_numpy() for column in series]
     if not columns:
-        return np.empty(frame.shape), floats
+        return np.empty((rows, 0)), floats
     mixed = len({column.dtype for column in columns}) > 1
     widens = mixed and {_SINGLE} <= _wide_types(columns) <= {_SINGLE, _DOUBLE}
     if widens and all(np.isfinite(column).all() for column in columns):
@@ -123,11 +145,12 @@ def _from_rows(X: Any) -> Array:
         X = X.toarray()
     if isinstance(X, range):
         _check_size(len(X), 1)
-    values = np.asarray(X) if hasattr(X, "__array__") else _cells(X)
+    if isinstance(X, fmpz_mat | fmpq_mat | arb_mat):
+        _check_size(X.nrows(), X.ncols())
+        X = np.array(X.entries(), dtype=object).reshape(X.nrows(), X.ncols())
+    values = as_array(X) if hasattr(X, "__array__") else _cells(X)
     if values.ndim not in (1, 2):
         raise ValueError(f"X must have shape (l, m) or (l,), not {values.shape}")
-    if not values.dtype.isnative:
-        values = values.astype(values.dtype.newbyteorder("="))
     return values[:, None] if values.ndim == 1 else values
 
 
@@ -200,8 +223,15 @@ def _exact(cell: Any, decimal: bool, row: int, column: int) -> Exact:
         if cell and abs(cell.adjusted()) > MAX_DIGITS:
             raise _too_long(row, column)
         value = Fraction(cell)
-    elif isinstance(cell, numbers.Rational) and not isinstance(cell, np.timedelta64):
+    elif (
+        isinstance(cell, numbers.Rational) and not isinstance(cell, np.timedelta64)
+    ) or isinstance(cell, fmpz | fmpq):
         value = Fraction(int(cell.numerator), int(cell.denominator))
+    elif isinstance(cell, arb) and cell.is_exact() and cell.is_finite():
+        mantissa, exponent = map(int, cell.man_exp())
+        if abs(exponent) > _TOO_LONG.bit_length():
+            raise _too_long(row, column)
+        value = mantissa * Fraction(2) ** exponent
     elif isinstance(cell, np.bool_):
         return int(cell)
     else:

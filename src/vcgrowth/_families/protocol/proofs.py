@@ -1,11 +1,13 @@
 """The two answers to whether a labelling can be produced: a rule, or an obstruction."""
 
+import copy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Indices, Labels
 from vcgrowth._points import Points, read_points
+from vcgrowth._points.tables import Names
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -14,10 +16,25 @@ class Rule(Result):
 
     # How each training column was read; "auto" could decide otherwise on a part of it.
     _reading: tuple[Floats, ...] | Floats = field(default="auto", kw_only=True)
+    _names: Names | None = field(default=None, kw_only=True)
 
     def predict(self, X: Any, *, floats: Floats | None = None) -> Labels:
-        """Label points exactly. By default, floats are read as in the training data."""
-        return self._labels(read_points(X, self._reading if floats is None else floats))
+        """Label points exactly. By default, floats are read as in the training data.
+
+        If that had named columns and X has too, they are matched by name, and otherwise by place.
+        """
+        reading = self._reading if floats is None else floats
+        return self._labels(read_points(X, reading, self._names))
+
+    def _fitted_on(self, points: Points) -> Self:
+        """The same rule, and any rule inside it, with the names of the training columns."""
+        if points.names is None:
+            return self
+        named = copy.copy(self)
+        parts = {name: part for name, part in vars(self).items() if isinstance(part, Rule)}
+        vars(named).update({name: part._fitted_on(points) for name, part in parts.items()})
+        vars(named)["_names"] = points.names
+        return named
 
     def _labels(self, points: Points) -> Labels:
         raise NotImplementedError

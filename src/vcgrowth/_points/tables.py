@@ -1,0 +1,87 @@
+"""Tables with named columns: pandas and polars frames, Arrow tables and record arrays."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from vcgrowth._base.types import Array
+
+Names: TypeAlias = tuple[Hashable, ...]
+
+
+def column_names(X: Any) -> Names | None:
+    """None if X is no such table."""
+    if isinstance(X, np.ndarray):
+        return X.dtype.names
+    if _is_arrow(X):
+        return tuple(X.column_names)
+    return tuple(X.columns) if hasattr(X, "columns") and hasattr(X, "to_numpy") else None
+
+
+def _is_arrow(X: Any) -> bool:
+    return hasattr(X, "column_names") and hasattr(X, "num_columns") and hasattr(X, "columns")
+
+
+def columns_of(table: Any) -> list[Any]:
+    """The columns in their own types. A table's conversion rounds big integers beside floats."""
+    if isinstance(table, np.ndarray):
+        fields = [table[name] for name in table.dtype.names or ()]
+        if any(field.ndim != 1 for field in fields):
+            raise ValueError(
+                "X must be a flat array of records with one number in each field, not one of "
+                f"shape {table.shape} and type {table.dtype!s:.80}"
+            )
+        return fields
+    if _is_arrow(table):
+        return list(table.columns)
+    return [column for _, column in table.items()] if hasattr(table, "items") else list(table)
+
+
+def as_array(values: Any) -> Array:
+    """A column or an array as NumPy's, with every number unchanged."""
+    if hasattr(values, "to_list") and str(getattr(values, "dtype", "")) in ("Int128", "UInt128"):
+        return np.array(values.to_list(), dtype=object)  # Polars would make floats of them.
+    array = np.asarray(values)
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        return np.where(values.mask, None, array.astype(object))  # type: ignore[call-overload]
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def places_of(wanted: Names, given: Names) -> Sequence[int]:
+    """Where a rule's training columns stand among those of another table."""
+    if wanted == given:
+        return range(len(given))
+    places = {name: place for place, name in enumerate(given)}
+    missing = [name for name in wanted if name not in places]
+    if len(missing) == len(wanted) and (_are_numbered(wanted) or _are_numbered(given)):
+        return range(len(given))
+    if missing:
+        raise ValueError(
+            f"X lacks the columns {missing!r:.200}, on which the rule was fitted. To match columns "
+            "by position, pass an array."
+        )
+    known = set(wanted)
+    if len(known) < len(wanted) or sum(name in known for name in given) > len(known):
+        raise ValueError(
+            "X cannot be matched by name to the columns on which the rule was fitted, since a name "
+            "repeats. To match columns by position, pass an array."
+        )
+    return [places[name] for name in wanted]
+
+
+def _are_numbered(names: Names) -> bool:
+    """As in a frame that was made from an array, whose columns have no names of their own."""
+    return names == tuple(range(len(names)))
+
+
+def declared_order(y: Any) -> list[Any]:
+    """The categories of an ordered column from the least, and none for any other."""
+    if column_names(y) is not None and len(columns := columns_of(y)) == 1:
+        (y,) = columns
+    if getattr(getattr(y, "type", None), "ordered", False):
+        whole = y.combine_chunks() if hasattr(y, "combine_chunks") else y
+        return whole.dictionary.to_pylist()
+    kind: Any = getattr(y, "dtype", None)
+    is_polars_enum = type(kind).__name__ == "Enum"
+    return list(kind.categories) if is_polars_enum or getattr(kind, "ordered", False) else []
