@@ -18,10 +18,15 @@ from vcgrowth._points import Points
 
 @dataclass(frozen=True, repr=False, eq=False)
 class HyperplaneRule(Rule):
-    """Label 1 where weights·x + bias > 0."""
+    """Label 1 where weights·x + bias > 0.
+
+    Through the origin, a point on the plane gets label 1 if its first nonzero coordinate is
+    positive. A plane that is tilted ever so slightly does the same, so `count` has that labelling.
+    """
 
     weights: tuple[Exact, ...]
     bias: Exact
+    _tilted: bool = field(default=False, kw_only=True)
 
     def _scores(self, points: Points) -> Array:
         """weights·x + bias, times a positive number that makes it whole."""
@@ -35,7 +40,17 @@ class HyperplaneRule(Rule):
         return scores
 
     def _labels(self, points: Points) -> Labels:
-        return self._scores(points) > 0
+        scores = self._scores(points)
+        labels = scores > 0
+        if self._tilted and len(ties := np.flatnonzero(scores == 0)):
+            labels[ties] = _leads_positive(points.values[ties])
+        return labels
+
+
+def _leads_positive(rows: Array) -> Labels:
+    """Whether the first nonzero coordinate is positive, and False where there is none."""
+    first = (rows != 0).cumsum(axis=1) == 1
+    return (first & (rows > 0)).any(axis=1)
 
 
 class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
@@ -56,7 +71,8 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         terms = list(zip(rest, self.lifted.affine_forms(), strict=True))
         offset = sum((w * shift for w, (_, shift) in terms), Fraction(constant))
         bias, *slopes = whole_multiple([offset, *(w * scale for w, (scale, _) in terms)])
-        return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading)
+        tilted = self.family.through_origin
+        return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading, _tilted=tilted)
 
     def confirms(self, rule: Rule, labels: Labels) -> bool:
         if not isinstance(rule, HyperplaneRule):
@@ -75,7 +91,7 @@ class Hyperplanes(LiftedFamily):
     ----------
     through_origin : bool
         Fix b = 0. As in Cover's count, no point may then lie on the plane, so the zero point is an
-        error.
+        error. A rule labels a new point on its plane by the sign of its first nonzero coordinate.
     """
 
     through_origin: bool = field(default=False, metadata=ALWAYS_STORED)
