@@ -1,8 +1,18 @@
+import pickle
+import threading
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
 import numpy as np
 import pytest
+import sklearn
+from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.feature_selection import SelectKBest, mutual_info_classif
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV, KFold, RepeatedKFold, ShuffleSplit
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -80,3 +90,63 @@ def test_a_random_model_gives_the_same_results_each_time():
     X = np.random.default_rng(0).random((5, 3))
     assert np.array_equal(vg.dichotomies(family(2), X), vg.dichotomies(family(2), X))
     assert family(2)._identity() == family(2)._identity() != family(3)._identity()
+
+
+def search(cv):
+    return GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 3]}, cv=cv)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        search(ShuffleSplit(1, test_size=2)),
+        make_pipeline(StandardScaler(), search(KFold(2, shuffle=True))),
+        search(RepeatedKFold(n_splits=2, n_repeats=1)),
+        GridSearchCV(make_pipeline(SVC()), {"svc": [ExtraTreeClassifier(max_depth=1)]}, cv=2),
+        GridSearchCV(ExtraTreeClassifier(max_depth=1), [{"random_state": [None]}], cv=2),
+        make_pipeline(SelectKBest(mutual_info_classif, k=1), SVC()),
+    ],
+)
+def test_no_part_of_a_model_draws_from_the_global_generator(model):
+    X, before = np.random.default_rng(0).random((12, 2)), pickle.dumps(model)
+    state = pickle.dumps(np.random.get_state())
+    assert vg.Estimator(model)._train(X, np.arange(12) % 2 == 0) is not None
+    assert pickle.dumps(np.random.get_state()) == state
+    assert pickle.dumps(model) == before
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [None, ThreadPoolExecutor, lambda size: ProcessPoolExecutor(size, get_context("spawn"))],
+    ids=["own threads", "threads", "processes"],
+)
+def test_fits_get_the_settings_of_the_call(pool):
+    by_name = make_column_transformer(("passthrough", ["x0", "x1"]))
+    family = vg.Estimator(make_pipeline(StandardScaler(), by_name, SVC(kernel="linear", C=1e4)))
+    with sklearn.config_context(transform_output="pandas"):
+        if pool is None:
+            assert vg.count(vg.Signed(family), SQUARE, workers=2) == 14
+        else:
+            with pool(1) as executor:
+                assert vg.count(family, SQUARE, executor=executor) == 14
+        rule = vg.separate(family, SQUARE, [0, 0, 0, 1]).rule
+    assert rule.predict(SQUARE).tolist() == [0, 0, 0, 1]
+
+
+class Noisy(GaussianNB):
+    def fit(self, X, y):
+        warnings.warn("of the model", stacklevel=1)
+        other = threading.Thread(target=warnings.warn, args=["of another thread"])
+        other.start()
+        other.join()
+        return super().fit(X, y)
+
+
+def test_only_the_warnings_of_the_model_are_silenced():
+    family = vg.Estimator(GridSearchCV(Noisy(), {}, cv=2, n_jobs=2))
+    with warnings.catch_warnings(record=True) as seen:
+        warnings.simplefilter("always")
+        filters = list(warnings.filters)
+        vg.best_fit(family, range(8), [0, 1] * 4)
+        assert warnings.filters == filters
+    assert {str(each.message) for each in seen} == {"of another thread"}

@@ -2,22 +2,23 @@
 
 import os
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from vcgrowth._base.checks import import_extra
+from vcgrowth._base.quiet import quiet_thread
 from vcgrowth._base.types import Array, Labels
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.identity import describe
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._families.sklearn_seeds import seeded_clone
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 
@@ -40,8 +41,9 @@ if hasattr(os, "register_at_fork"):
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Labellings that cannot be fitted are expected here, so a model's warnings say nothing."""
-    with _turn, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    # The model stays in this thread, since workers of its own would not be quiet.
+    alone = import_extra("joblib", "sklearn").parallel_config
+    with _turn, quiet_thread(), alone(backend="sequential"):
         yield
 
 
@@ -50,11 +52,13 @@ class EstimatorRule(Rule):
     """A fitted clone, or for a labelling of one class a constant `DummyClassifier`."""
 
     model: Any
+    # scikit-learn's settings during the fit, on which the steps of a pipeline may rely.
+    _settings: dict[str, Any] | None = field(default=None, kw_only=True)
 
     def _labels(self, points: Points) -> Labels:
         if not len(points):
             return np.zeros(0, dtype=bool)
-        with _quietly():
+        with _quietly(), import_extra("sklearn", "sklearn").config_context(**self._settings or {}):
             return np.asarray(self.model.predict(_as_floats(points))).reshape(len(points)) == 1
 
 
@@ -86,7 +90,9 @@ class _EstimatorTrace(Trace["Estimator"]):
         if least and (trained := self.family._train(self._floats, labels)) is not None:
             model, predicted = trained
             if (errors := np.count_nonzero(predicted != labels)) <= least:
-                return EstimatorRule(model, _reading=self.points.reading), int(errors)
+                settings = import_extra("sklearn", "sklearn").get_config()
+                rule = EstimatorRule(model, _reading=self.points.reading, _settings=settings)
+                return rule, int(errors)
         constant = import_extra("sklearn.dummy", "sklearn").DummyClassifier()
         constant.fit(np.zeros((1, self.points.dim)), [int(ones > least)])
         return EstimatorRule(constant, _reading=self.points.reading), least
@@ -101,7 +107,8 @@ class Estimator(BuiltIn):
     Parameters
     ----------
     model : classifier
-        It is cloned for each fit. A `random_state` of None becomes 0, so that results repeat.
+        It is cloned for each fit. Every `random_state` of None in it becomes 0, also in its
+        splitters and candidates, so that results repeat.
 
     Examples
     --------
@@ -123,10 +130,8 @@ class Estimator(BuiltIn):
                 f"model must be an instance of a scikit-learn classifier, not {model!r:.80}"
             )
         self._name = " ".join(repr(model).split())
-        self._model = base.clone(model)
+        self._model = seeded_clone(model)
         settings = self._model.get_params()
-        seeds = (name for name in settings if name.split("__")[-1] == "random_state")
-        self._model.set_params(**{name: 0 for name in seeds if settings[name] is None})
         sizes = (size for name, size in settings.items() if name.endswith("n_estimators"))
         self._members = 1 + sum(size for size in sizes if isinstance(size, int))
 
