@@ -10,26 +10,35 @@ from typing import BinaryIO
 
 
 @contextmanager
+def naming(path: str | os.PathLike[str], *stand_ins: Path) -> Iterator[None]:
+    """Put `path` into a system error that names no file, as a failed write does, or a stand-in."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or error.filename not in (None, *stand_ins, *map(str, stand_ins)):
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a binary file that takes the place of `path` when the block succeeds."""
     if Path(path).exists() and not Path(path).is_file():
         # A device or a pipe has no contents to protect, and must stay what it is.
-        with Path(path).open("wb") as stream:
+        with naming(path), Path(path).open("wb") as stream:
             yield stream
         return
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
-    try:
+    with naming(path, draft):
         stream = draft.open("xb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    try:
-        with stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        try:
+            with stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """How a command ends when it cannot answer: one message and a status, never a traceback."""
 
+import errno
 import io
 import os
 import re
@@ -16,6 +17,7 @@ from vcgrowth._cli.output import note, printable
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 # The library's advice names Python arguments; these are the command's words for them.
 _WORDING: dict[str, str | Callable[[re.Match[str]], str]] = {
@@ -73,7 +75,9 @@ def plain_failures() -> Iterator[None]:
     except OSError as error:
         if error.filename is None:
             _discard_output()
-        place = "" if error.filename is None else f"{error.filename}: "
+        # Every other file that is written puts its name into the error.
+        name = error.filename or ("standard output" if error.errno in _NO_ROOM else None)
+        place = "" if name is None else f"{name}: "
         raise InputError(f"{place}{error.strerror or error}") from None
     except (ValueError, ImportError, BrokenExecutor) as error:
         raise InputError(in_command_terms(str(error))) from None

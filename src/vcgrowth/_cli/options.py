@@ -16,6 +16,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET, roughly
 from vcgrowth._base.types import Floats
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import FAMILY_HELP, FamilyType
+from vcgrowth._cli.overwriting import refuse_overwriting
 from vcgrowth._cli.reading import Dialect, read_dataset
 
 Command: TypeAlias = Callable[..., Any]
@@ -101,6 +102,7 @@ def file_options(*, required: bool = True) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(file: str | None, **options: Any) -> Any:
+            refuse_overwriting(file)
             dialect = Dialect(**{name: options.pop(name) for name in _DIALECT_OPTIONS})
             columns = {name: options.pop(name) for name in _COLUMN_OPTIONS}
             if file is None:

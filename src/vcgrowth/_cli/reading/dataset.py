@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vcgrowth._base.files import naming
 from vcgrowth._base.types import Array, Labels
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed, note
@@ -90,7 +91,8 @@ def read_dataset(
 def _read_table(path: str, dialect: Dialect) -> Table:
     if path == "-" and sys.stdin is None:
         raise InputError("it is closed")
-    content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    with naming("standard input" if path == "-" else path):
+        content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     if path.lower().endswith(".npy") or content.startswith(np.lib.format.MAGIC_PREFIX):
         return ArrayTable(content)
     return TextTable(content, dialect)

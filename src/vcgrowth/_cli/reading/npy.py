@@ -11,6 +11,9 @@ from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.reading.table import Table, check_size
 from vcgrowth._points.reading import stack_columns
 
+# Room for the names of as many columns as a table may have. NumPy's default has it for about 500.
+_HEADER_BYTES = 2**23
+
 
 class ArrayTable(Table):
     """An array of shape (l, m) or (l,), or one of l records whose fields are the columns."""
@@ -19,8 +22,14 @@ class ArrayTable(Table):
 
     def __init__(self, content: bytes) -> None:
         try:
-            values = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+            values = np.lib.format.read_array(
+                io.BytesIO(content), allow_pickle=False, max_header_size=_HEADER_BYTES
+            )
         except (ValueError, OverflowError, SyntaxError, tokenize.TokenError) as error:
+            if "max_header_size" in str(error):
+                raise InputError(
+                    f"the names of the columns pass the limit of {_HEADER_BYTES >> 20} MiB"
+                ) from None
             if "allow_pickle" in str(error):
                 raise InputError(
                     "the array holds pickled objects, which are never loaded; save numbers, or "
