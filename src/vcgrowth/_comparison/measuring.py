@@ -14,6 +14,7 @@ from vcgrowth._base.types import Growth, Labels
 from vcgrowth._comparison.curves import BoundedData, affordable_entropy, affordable_growth
 from vcgrowth._comparison.row import Row
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.estimate_count import estimate_from_paths
@@ -122,7 +123,7 @@ class _Measurement:
             with _if_affordable():
                 brief = dataclasses.replace(work, budget=budget)
                 rule, proved = self.trace.best_fit(labels, brief)
-                errors = self.trace.errors(rule, labels)
+                rule, errors = rule._fitted_on(self.points), self.trace.errors(rule, labels)
                 exact = errors == 0 or bool(proved and self.family.exact)
                 if errors <= self.found.get("errors", errors):
                     self.found |= {"rule": rule, "errors": errors, "errors_exact": exact}
@@ -190,7 +191,11 @@ class _Measurement:
         growth and a proved upper bound on Δ go in, never an estimate or a count that was found.
         """
         given = {"errors": self.found["errors"], "size": len(self.points)}
-        given["eta"] = self.setting.eta / 2
+        given["eta"] = reading_choice(self.family, self.points).share_of(self.setting.eta / 2)
+        if not given["eta"]:
+            self.notes.append('a risk bound on so many columns needs floats="decimal" or "binary"')
+            self.found |= {"risk_bound": 1.0, "risk_method": "count"}
+            return
         offers = [bounds.risk_from_count(self.most, **given)]
         growth = self.family.growth(self.points.dim)
         with suppress(ValueError):

@@ -61,7 +61,8 @@ def plot_entropy(curve: "EntropyCurve", ax: "Axes | None", per_point: bool) -> "
     _mark(ax, sizes, mean, ~estimated, name, marker="o", color=colour)
     _mark(ax, sizes, mean, estimated & reliable, "from estimated counts", marker="o", **hollow)
     _mark(ax, sizes, mean, ~reliable, "from unreliable estimates", marker="X", **hollow)
-    _band(ax, sizes, low, high, colour, f"{100 * curve.confidence:.10g}% interval")
+    whose = " for subsets of the data" if curve.source == "data" else ""
+    _band(ax, sizes, low, high, colour, f"{100 * curve.confidence:.10g}% interval{whose}")
     ax.plot(sizes, annealed, "-.", color=colour, linewidth=1, label="annealed entropy")
     _reference(ax, sizes, upper, "--", "proved upper bound")
     _reference(ax, sizes, sizes / scale, ":", "all $2^l$ labellings")

@@ -8,6 +8,7 @@ from flint import arb
 from vcgrowth._base import checks
 from vcgrowth._base.results import LowerBound
 from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._points.chosen_reading import Choice
 from vcgrowth.bounds._balls import ln, precise, rounded_up
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
 from vcgrowth.bounds._values import Bound, warn_of_plug_in
@@ -31,6 +32,10 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
         The rule's training errors k, and the number l of independent examples.
     eta : float
 
+    Notes
+    -----
+    The reading of floats is a part of the family, so fix it beforehand with `floats=`.
+
     References
     ----------
     .. [1] Bartlett and Mendelson, "Rademacher and Gaussian complexities: risk bounds and structural
@@ -53,6 +58,11 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
     errors, eta = checked_errors(errors, size), checks.proportion("eta", eta)
     with precise():
         return _rademacher_risk("count", (2 * ln(count) / size).sqrt(), errors, size, arb(eta))
+
+
+def observed_share(choice: Choice, eta: float) -> float:
+    """The η to give the two Rademacher bounds, which fail with at most 0.55 of it."""
+    return min(eta, 1.5 * choice.share_of(eta))
 
 
 def risk_from_signs(
@@ -82,7 +92,8 @@ def risk_from_entropy(
     """The "vapnik" bound, with a confidence limit on the sampled entropy in place of ln m(2l).
 
     η covers the sampling of the entropy as well. The bound is a guarantee if the training examples
-    come from the curve's distribution, or from the one that its data set was drawn from.
+    come from the curve's distribution, or from the one that its data set was drawn from, and
+    if the rule was fitted with the reading of floats in `curve.floats`.
 
     Parameters
     ----------
@@ -117,6 +128,7 @@ def risk_from_entropy(
     # Subsets of one data set overlap, and are worth a single independent draw.
     draws = 1 if curve.source == "data" else int(curve.samples[index])
     with precise():
+        eta = Choice(*curve._choice).share_of(eta)
         spent = arb(eta) / _PARTS
         mean, margin = arb(float(curve.mean[index])) * _MEAN_SLACK, -spent.log() / draws
         entropy = mean + margin + (margin * (margin + 2 * mean)).sqrt()

@@ -10,11 +10,12 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Array, Floats, Packed, Seed
 from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
-from vcgrowth.bounds._observed import risk_from_signs
+from vcgrowth.bounds._observed import observed_share, risk_from_signs
 from vcgrowth.bounds._values import Bound
 
 # Neighbours in a listing differ in few labels, so that many blocks of them are ruled out whole.
@@ -40,7 +41,8 @@ def risk_from_rademacher(
     """With probability 1 − η, risk ≤ ν + R + 3·√(ln(2/η) / 2l), and at most 1.
 
     R is the empirical Rademacher complexity of the family on the training points. It is averaged
-    over random sign vectors, and a tenth of η pays for a confidence limit on that average.
+    over random sign vectors, and a tenth of η pays for a confidence limit on that average. With
+    floats="auto", η also covers that the sample chose its own reading.
 
     Parameters
     ----------
@@ -84,6 +86,7 @@ def risk_from_rademacher(
     signs = _signs(size, 1 << size if takes_all else samples, None if takes_all else seed)
     with closing(chunk for chunk in trace.iter_packed(work)) as chunks:
         agreement = int(best_agreements(chunks, signs).astype(np.int64).sum())
+    eta = observed_share(reading_choice(family, trace.points), eta)
     return risk_from_signs(agreement, None if takes_all else samples, errors, size, eta)
 
 

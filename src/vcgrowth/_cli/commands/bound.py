@@ -1,5 +1,6 @@
 """vcgrowth bound: the examples needed, the deviation, its probability, or the risk."""
 
+import dataclasses
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,11 @@ from vcgrowth._cli.families import family_name
 from vcgrowth._cli.output import listed, note, print_fields, print_json
 from vcgrowth._cli.plot_option import drawing, plot_option
 from vcgrowth._cli.reading import Dataset
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
+from vcgrowth._points.chosen_reading import Choice
+from vcgrowth.bounds._observed import observed_share
 
 _ON_A_LINE = ("thresholds", "intervals")
 _METHOD_OPTIONS = ("error_rate", "sides", "variance", "scale", "ghost")
@@ -99,7 +103,11 @@ def command(
     answers = Answers(question, method, everything)
     measured = {}
     if data is not None:
-        measured = _measure(family, data, given)
+        choice = reading_choice(family, points_for(family, data.X, given["floats"]))
+        if not choice.share_of(given["eta"]):
+            raise InputError("a bound on so many columns needs --floats decimal or binary")
+        measured = _measure(family, data, given, choice)
+        question = dataclasses.replace(question, choice=choice)
         question.known["errors"] = measured["errors"]
         answers = Answers(question, method, everything)
     if plot is not None:
@@ -157,7 +165,9 @@ def _named_rules(
     return family.growth(dim), f"{name} in R^{dim}"
 
 
-def _measure(family: Family, data: Dataset, given: dict[str, Any]) -> dict[str, Any]:
+def _measure(
+    family: Family, data: Dataset, given: dict[str, Any], choice: Choice
+) -> dict[str, Any]:
     """Fit and count, and bound the risk by what was measured."""
     work = given["work"] | {"floats": given["floats"]}
     fit = vg.best_fit(family, data.X, data.labels(), **work)
@@ -169,7 +179,8 @@ def _measure(family: Family, data: Dataset, given: dict[str, Any]) -> dict[str, 
         note("the dichotomies are too many to count within --budget")
         result |= {"count": None, "risk_from_count": None}
     else:
-        risk = bounds.risk_from_count(count, size=len(data.X), **fitted)
+        eta = observed_share(choice, given["eta"])
+        risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
         result |= {"count": count, "risk_from_count": risk}
     if given["rademacher"]:
         result["risk_from_rademacher"] = bounds.risk_from_rademacher(

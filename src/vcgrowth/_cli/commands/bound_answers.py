@@ -1,7 +1,7 @@
 """The four questions of `vcgrowth bound`, and their answers as a sentence, table, JSON or plot."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ import click
 from vcgrowth import bounds
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import print_table
+from vcgrowth._points.chosen_reading import Choice
 from vcgrowth.bounds import _survey
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Question:
     growth: Any
     subject: str
     options: dict[str, Any]
+    # What it costs that a file chose the reading of its floats.
+    choice: Choice = field(default_factory=Choice)
 
     @property
     def unknown(self) -> str:
@@ -63,6 +66,10 @@ class Question:
             for method in _survey.methods_for(self.growth)
             if knows_errors or not _survey.depends_on_errors(method)
         ]
+
+
+def _paid_for_reading(question: Question) -> dict[str, float]:
+    return {"eta": question.choice.share_of(question.eta)} if question.choice.columns else {}
 
 
 class Answers:
@@ -95,7 +102,7 @@ class Answers:
             methods,
             question.options,
             growth=question.growth,
-            **question.arguments,
+            **question.arguments | _paid_for_reading(question),
         )
         candidates = [self._all[method]] if method else self._all.values()
         self._value: Any = min((value for value in candidates if value is not None), default=None)

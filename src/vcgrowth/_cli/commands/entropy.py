@@ -43,7 +43,8 @@ def command(
     """Measure the entropy of random samples, in bits.
 
     That is the mean of log2 of their number of dichotomies. The points come from FILE, or from
-    the distribution that --sample names.
+    the distribution that --sample names. With FILE, the first interval is for the subsets of its
+    rows, and the last column is for the distribution behind them.
     """
     sizes = sizes or sources.within(source, _SIZES)
     work |= {"samples": samples, "confidence": confidence, "rng": seed, "floats": floats}
@@ -61,7 +62,21 @@ def command(
         click.echo()
         interval = f"{100 * curve.confidence:g}% interval"
         headings = ["l", "entropy", interval, "annealed", "per point", "samples", "which are"]
-        print_table(headings, (_row(curve, index) for index in range(len(sizes))))
+        rows = [_row(curve, index) for index in range(len(sizes))]
+        if curve.source == "data":
+            _print_with_population(curve, headings, rows)
+        else:
+            print_table(headings, rows)
+
+
+def _print_with_population(curve: Any, headings: list[str], rows: list[list[object]]) -> None:
+    limits = zip(rows, curve.population_low, curve.population_high, strict=True)
+    wider = ([*row, f"{low:.3f} to {high:.3f}"] for row, low, high in limits)
+    print_table([*headings, "population"], wider)
+    click.echo(
+        "\nThe interval is for the subsets of this table. That under population is for the\n"
+        "distribution behind it, if the rows were drawn independently."
+    )
 
 
 def _row(curve: EntropyCurve, index: int) -> list[object]:

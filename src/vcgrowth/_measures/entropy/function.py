@@ -11,12 +11,15 @@ from vcgrowth._base.confidence import mean_limits
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Floats, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.entropy.measuring import Measuring
 from vcgrowth._measures.entropy.plan import Plan, plan_size
+from vcgrowth._measures.entropy.population import population_limits
 from vcgrowth._measures.entropy.result import EntropyCurve
 from vcgrowth._measures.identity import identity
-from vcgrowth._measures.sampling.sources import DataSet, Source, read_sizes, source_for
+from vcgrowth._measures.sampling.sources import DataSet, Sampler, Source, read_sizes, source_for
 from vcgrowth._measures.sampling.subsets import spans
+from vcgrowth._points.chosen_reading import Choice
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed
 
@@ -44,7 +47,9 @@ def entropy(
     ----------
     family : Family
     source : array_like, frozen scipy.stats distribution, or callable (rng, l) → X
-        The rows of a data set are drawn without replacement.
+        The rows of a data set are drawn without replacement, so that `low` and `high` are for the
+        subsets of this table. `population_low` and `population_high` are for the distribution
+        behind it.
     sizes : int or sequence of int
     samples : int, optional
         The samples per size: by default from 10 to 2000, as their cost allows. A data set with no
@@ -53,7 +58,7 @@ def entropy(
         The probability that a size's interval holds H_l.
     rng : int or numpy.random.Generator, optional
     floats : {"auto", "decimal", "binary"}
-        The exact number that a float stands for.
+        The exact number that a float stands for. "auto" decides once for the source.
     budget : float or None
         The most steps, each about a nanosecond of one core, to accept at one size. A family with
         an estimator uses it for a sample that would take more than 1/5000 of this. None lifts the
@@ -113,6 +118,8 @@ def entropy_curve(
     """`entropy` on checked arguments."""
     family, distinct_sizes = origin.family, sorted(set(sizes), reverse=True)
     stage = f"entropy, budget {None if work.budget is None else int(min(work.budget, 1e300))}"
+    if work.journal is not None and isinstance(origin, Sampler) and origin.mixes_readings():
+        stage += ", one reading"  # Release 0.1 stored counts of samples that were each read alone.
     plans = {size: _plan(origin, size, samples, seed, work, stage) for size in distinct_sizes}
     bound = origin.upper_bound(work)
     upper = {size: math.log2(max(bound(size), 1)) for size in distinct_sizes}
@@ -123,7 +130,10 @@ def entropy_curve(
     results: dict[int, list[Any]] = {size: [] for size in distinct_sizes}
     for task, result in zip(tasks, work.map(job, tasks, steps, "Entropy", stage), strict=True):
         results[task[0]].append(result)
-    summaries = {size: _summarise(job, plans[size], results[size]) for size in distinct_sizes}
+    choice = (
+        reading_choice(family, origin.trace.points) if isinstance(origin, DataSet) else Choice()
+    )
+    summaries = {size: _summarise(job, plans[size], results[size], choice) for size in plans}
     columns = {
         name: np.array([getattr(summaries[size], name) for size in sizes])
         for name in _Summary._fields
@@ -138,6 +148,8 @@ def entropy_curve(
         family=repr(family),
         source=origin.kind,
         dim=origin.dim,
+        floats=origin.reading,
+        _choice=(choice.columns, choice.rows, choice.clear),
         **columns,
     )
 
@@ -161,9 +173,13 @@ class _Summary(NamedTuple):
     annealed: float
     estimated: bool
     reliable: bool
+    population_low: float
+    population_high: float
 
 
-def _summarise(job: Measuring, plan: Plan, results: list[dict[str, list[Any]]]) -> _Summary:
+def _summarise(
+    job: Measuring, plan: Plan, results: list[dict[str, list[Any]]], choice: Choice
+) -> _Summary:
     counted = np.reshape([row for result in results for row in result["counted"]], (-1, 2))
     estimated = np.reshape([row for result in results for row in result["estimated"]], (-1, 4))
     known = np.repeat(counted[:, 0], counted[:, 1].astype(int))
@@ -174,13 +190,27 @@ def _summarise(job: Measuring, plan: Plan, results: list[dict[str, list[Any]]]) 
     top = bits.max()
     mean = top + (bits - top).mean()
     annealed = max(top + math.log2(np.exp2(bits - top).mean()), mean)
+    free, most = _free_points(job.source, plan.size), job.upper_bits[plan.size]
     if plan.enumerated:
         low, high = mean - (bits - lows).mean(), mean + (highs - bits).mean()
     else:
-        free = _free_points(job.source, plan.size)
-        low, high = mean_limits(lows, highs, job.upper_bits[plan.size], free, job.confidence)
+        low, high = mean_limits(lows, highs, most, free, job.confidence)
     flags = len(estimated) > 0, bool(estimated[:, 3].all())
-    return _Summary(mean, min(low, mean), max(high, mean), annealed, *flags)
+    least, greatest = low, high = min(low, mean), max(high, mean)
+    if isinstance(job.source, DataSet):
+        least, greatest = population_limits(
+            lows,
+            highs,
+            blocks=len(job.source.trace) // plan.size if plan.size else 1,
+            enumerated=plan.enumerated,
+            most=most,
+            free_points=free,
+            risk=choice.share_of(1 - job.confidence),
+        )
+        # New points need not have the coincidences of the table, so only theory caps them.
+        worst_case = math.log2(max(job.source.family.growth(job.source.dim)(plan.size), 1))
+        least, greatest = min(least, mean), max(min(greatest, worst_case), mean)
+    return _Summary(mean, low, high, annealed, *flags, least, greatest)
 
 
 def _free_points(source: Source, size: int) -> int | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vcgrowth._base.results import Result
-from vcgrowth._base.types import Array
+from vcgrowth._base.types import Array, Floats
 from vcgrowth._measures.sampling.sources import SourceKind
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ class EntropyCurve(Result):
     ----------
     sizes : list of int
     mean, low, high : ndarray
-        H_l in bits, and its confidence interval.
+        H_l in bits, and its confidence interval. For a data set, that is the mean over the subsets
+        of this table, and says nothing yet about new points.
     annealed : ndarray
         log₂ of the mean Δ.
     upper : ndarray
@@ -41,6 +42,13 @@ class EntropyCurve(Result):
     family : str
     source : {"data", "distribution", "sampler"}
     dim : int
+    population_low, population_high : ndarray
+        Per size, the confidence interval for H_l of the distribution from which a data set's rows
+        were drawn, if they were drawn independently. For other sources, `low` and `high`.
+    floats : tuple of str
+        How the floats of each column were read in all samples, or "auto" if it had none.
+    interval_for : {"subsets of the data", "distribution", "sampler"}
+        Whose H_l `low` and `high` enclose.
     per_point : ndarray
         H_l / l, which tends to 0 exactly when frequencies converge uniformly.
     """
@@ -60,8 +68,17 @@ class EntropyCurve(Result):
     family: str
     source: SourceKind
     dim: int
+    population_low: Array | None = None
+    population_high: Array | None = None
+    floats: tuple[Floats, ...] | None = None
+    # The fields of a `Choice`: what a bound pays if a data set chose its own reading.
+    _choice: tuple[int, int, bool] = (0, 0, True)
 
-    _derived = ("per_point",)
+    _derived = ("per_point", "interval_for")
+
+    @property
+    def interval_for(self) -> str:
+        return "subsets of the data" if self.source == "data" else self.source
 
     @property
     def per_point(self) -> Array:
@@ -72,7 +89,8 @@ class EntropyCurve(Result):
         import pandas
 
         bits = ("mean", "low", "high", "annealed", "per_point", "upper")
-        names = (*bits, "samples", "enumerated", "estimated", "reliable")
+        names: tuple[str, ...] = (*bits, "samples", "enumerated", "estimated", "reliable")
+        names += ("population_low", "population_high")
         return pandas.DataFrame({"size": self.sizes} | {key: getattr(self, key) for key in names})
 
     def plot(self, ax: "Axes | None" = None, *, per_point: bool = False) -> "Axes":

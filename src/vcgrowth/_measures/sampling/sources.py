@@ -1,9 +1,9 @@
 """Where samples come from: a data set, a SciPy distribution, or a callable (rng, l) → X."""
 
+import copy
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -14,14 +14,24 @@ from vcgrowth._base.limits import MAX_POINTS, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Floats, Growth, Indices
 from vcgrowth._families.protocol.family import Family, require_family, trace_for
 from vcgrowth._families.protocol.trace import Trace
+from vcgrowth._measures.sampling.scipy_sources import sampler_of
 from vcgrowth._measures.sampling.subsets import random_subsets
 from vcgrowth._points import Points, read_points
+from vcgrowth._points.floats import prints_short
+from vcgrowth._points.reading import WrongWidth
 from vcgrowth._work import Work
 
 SourceKind: TypeAlias = Literal["data", "distribution", "sampler"]
 
 _IDENTIFYING_POINTS = 256
 _MOST_SIZES = 10**5
+
+# The pilot, which decides how a source's floats are read. Its seed is fixed, and no sample's.
+_PILOT_SEED = 0x70696C6F74
+_PILOT_POINTS = 1024
+_PILOT_CELLS = 2**20
+_PILOT_CALLS = 128
+_PILOT_SIZES = 8
 
 
 class Batch(NamedTuple):
@@ -37,6 +47,8 @@ class Source:
     kind: SourceKind
     family: Family
     dim: int
+    # How every sample's floats are read, by column. "auto" stands for a column without any.
+    reading: tuple[Floats, ...]
 
     def draw(self, rng: Generator, size: int) -> Trace:
         """One sample, with its points in the order drawn."""
@@ -70,6 +82,7 @@ class DataSet(Source):
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.family, self.dim = trace, trace.family, trace.points.dim
+        self.reading = trace.points.reading
 
     def draw(self, rng: Generator, size: int) -> Trace:
         return self.trace.take(rng.choice(len(self.trace), size, replace=False))
@@ -100,12 +113,56 @@ class Sampler(Source):
     kind: SourceKind = "sampler"
 
     def __init__(
-        self, family: Family, sample: Callable[[Generator, int], Any], floats: Floats, probe: int
+        self,
+        family: Family,
+        sample: Callable[[Generator, int], Any],
+        floats: Floats,
+        sizes: list[int],
     ) -> None:
-        self.family, self._sample, self.floats, self._probe = family, sample, floats, probe
-        self._example = self._read(sample(np.random.default_rng(0), probe), probe)
+        """The callable is asked only for `sizes`, which rise."""
+        self.family, self._sample, self.floats, self._sizes = family, sample, floats, sizes
+        self._floats: Floats | tuple[Floats, ...] = floats
+        self._example = self._read(sample(np.random.default_rng(0), sizes[0]), sizes[0])
         self.dim = self._example.dim
         family._check(self._example)
+        self.reading = (floats,) * self.dim
+        if floats == "auto":
+            # Read alone, a sample could have its Δ changed at will by one long float.
+            modes = zip(*(points.reading for points in self._pilot()), strict=True)
+            self._floats = self.reading = tuple(map(_common_reading, modes))
+
+    def _pilot(self) -> list[Points]:
+        """Samples that are each read alone."""
+        rng, alone, parts = np.random.default_rng(_PILOT_SEED), self._read_alone(), []
+        left = max(min(_PILOT_POINTS, _PILOT_CELLS // max(self.dim, 1)), 1)
+        for size in self._pilot_sizes(left):
+            parts.append(alone._draw(rng, size))
+            if (left := left - size) <= 0:
+                break
+        return parts
+
+    def _pilot_sizes(self, points: int) -> Iterable[int]:
+        small = [size for size in self._sizes if size <= points] or self._sizes[:1]
+        spread = small[:: -1 - len(small) // _PILOT_SIZES]
+        return itertools.islice(itertools.cycle(spread), _PILOT_CALLS)
+
+    def _read_alone(self) -> "Sampler":
+        """The same source, with a reading of its own for every sample."""
+        alone = copy.copy(self)
+        alone._floats = self.floats
+        return alone
+
+    def mixes_readings(self) -> bool:
+        """Whether a column that is read as binary has more short decimals than chance gives."""
+        if self.floats != "auto":
+            return False
+        parts = [points.values for points in self._pilot() if points.values.dtype.kind == "f"]
+        return any(
+            3 * sum(prints_short(x) for part in parts for x in part[:_PILOT_POINTS, j])
+            > sum(len(part[:_PILOT_POINTS]) for part in parts)
+            for j, mode in enumerate(self.reading)
+            if mode == "binary"
+        )
 
     def draw(self, rng: Generator, size: int) -> Trace:
         return self.family._trace_on(self._draw(rng, size))
@@ -115,12 +172,15 @@ class Sampler(Source):
             return self._example.take(slice(0))
         points = self._read(self._sample(rng, size), size)
         if points.dim != self.dim:
-            raise ValueError(
-                f"the {self.kind} must keep to one number of columns, but it returned "
-                f"{self.dim} and then {points.dim}"
-            )
+            raise self._changed_width(points.dim)
         self.family._check(points)
         return points
+
+    def _changed_width(self, columns: int) -> ValueError:
+        return ValueError(
+            f"the {self.kind} must keep to one number of columns, but it returned "
+            f"{self.dim} and then {columns}"
+        )
 
     def draw_batches(self, rng: Generator, size: int, samples: int) -> list[Batch]:
         alike: dict[Any, list[Array]] = defaultdict(list)
@@ -139,14 +199,18 @@ class Sampler(Source):
         self.check_size(sum(sizes))
         turns = -(-total // max(sum(sizes), 1))
         parts = [self._draw(rng, size) for _ in range(turns) for size in sizes]
-        if len({part.values.dtype for part in parts}) > 1:
+        if len({(part.values.dtype, part.reading) for part in parts if len(part)}) > 1:
             return self.family._trace_on(Points(np.concatenate([part.exact() for part in parts])))
-        return self.family._trace_on(Points(np.concatenate([p.values for p in parts]), self.floats))
+        parts = [part for part in parts if len(part)] or parts
+        values = np.concatenate([part.values for part in parts])
+        return self.family._trace_on(Points(values, parts[0]._floats))
 
     def fingerprint(self) -> str:
         # Code has no lasting name, but what it draws from a fixed seed tells it apart.
-        samples = -(-_IDENTIFYING_POINTS // self._probe)
-        batches = self.draw_batches(np.random.default_rng(0), self._probe, samples)
+        # The samples are read alone, as in the checkpoints of release 0.1.
+        size = self._sizes[0]
+        samples = -(-_IDENTIFYING_POINTS // size)
+        batches = self._read_alone().draw_batches(np.random.default_rng(0), size, samples)
         return " ".join([self.kind, *(batch.trace.points.fingerprint() for batch in batches)])
 
     def check_size(self, size: int) -> None:
@@ -159,7 +223,13 @@ class Sampler(Source):
         expected = f"asked for {size} points, the {self.kind} must return shape ({size}, m) or "
         expected += f"({size},)"
         try:
-            points = read_points(X, self.floats)
+            points = read_points(X, self._floats)
+            if isinstance(self._floats, tuple) and points.reading != self._floats:
+                # Floats where the pilot had none are decimals, whatever else the sample holds.
+                fixed = ["decimal" if mode == "auto" else mode for mode in self._floats]
+                points = read_points(X, tuple(fixed))  # type: ignore[arg-type]
+        except WrongWidth as error:
+            raise self._changed_width(error.columns) from None
         except ValueError as error:
             raise type(error)(f"{expected} of finite numbers, but: {error}") from error
         if len(points) != size:
@@ -177,42 +247,28 @@ class Distribution(Sampler):
         return self.draw(rng, max(total, 2 * max(sizes)))
 
     def _draws(self, rng: Generator, size: int, samples: int) -> Iterable[Points]:
-        values = self._draw(rng, size * samples).values
-        return (Points(part, self.floats) for part in values.reshape(samples, size, self.dim))
+        whole = self._draw(rng, size * samples)
+        floats = whole._floats if isinstance(self._floats, tuple) else self.floats
+        return (Points(part, floats) for part in whole.values.reshape(samples, size, self.dim))
+
+    def _pilot_sizes(self, points: int) -> Iterable[int]:
+        return [points]
 
 
-def _sample_frozen(distribution: Any, rng: Generator, size: int) -> Array:
-    if hasattr(distribution, "dist"):
-        # Univariate. Arrays of parameters, as in norm(loc=[0, 0]), give independent columns.
-        parameters = (*distribution.args, *distribution.kwds.values())
-        shape = np.broadcast_shapes(*map(np.shape, parameters))
-        return distribution.rvs(size=(size, *shape), random_state=rng)
-    values = np.asarray(distribution.rvs(size=size, random_state=rng))
-    # Multivariate distributions drop the axis of a single point.
-    return values.reshape(1, -1) if size == 1 and values.ndim < 2 else values
-
-
-def _sample_random_variable(variable: Any, rng: Generator, size: int) -> Array:
-    return variable.sample(size, rng=rng)
+def _common_reading(modes: Sequence[Floats]) -> Floats:
+    """What "auto" would make of one column of all the samples together."""
+    return "binary" if "binary" in modes else "decimal" if "decimal" in modes else "auto"
 
 
 def source_for(family: Family, source: Any, floats: Floats, sizes: Sequence[int] = ()) -> Source:
     """Check the first two arguments of a public function, and that `sizes` can be drawn."""
     require_family(family)
     checks.choice("floats", floats, get_args(Floats))
-    probe = min((size for size in sizes if size), default=2)
     result: Source
-    if hasattr(source, "rvs"):
-        if callable(source):
-            raise ValueError(
-                "source must be a frozen distribution, such as scipy.stats.norm() with its "
-                f"parentheses, not {type(source).__name__}"
-            )
-        result = Distribution(family, partial(_sample_frozen, source), floats, 2)
-    elif hasattr(source, "icdf") and hasattr(source, "sample"):
-        result = Distribution(family, partial(_sample_random_variable, source), floats, 2)
+    if (independent := sampler_of(source)) is not None:
+        result = Distribution(family, independent, floats, [2])
     elif callable(source):
-        result = Sampler(family, source, floats, probe)
+        result = Sampler(family, source, floats, sorted(set(sizes) - {0}) or [2])
     else:
         result = DataSet(trace_for(family, source, floats))
     result.check_size(max(sizes, default=0))
