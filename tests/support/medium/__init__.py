@@ -1,0 +1,1 @@
+"""The differential test on sets too large for brute force."""
