@@ -27,6 +27,7 @@ from vcgrowth._measures.separate import Separation, separate
 from vcgrowth._measures.shatters import Shattering, shatters
 from vcgrowth._measures.vc_dimension.function import vc_dimension
 from vcgrowth._measures.vc_dimension.result import VCDimension
+from vcgrowth._rounding.warning import RoundingWarning
 from vcgrowth._version import __version__ as __version__
 from vcgrowth._work.checkpoint import CheckpointError
 
@@ -42,6 +43,7 @@ __all__ = [
     "GrowthCurve",
     "GrowthFunction",
     "LowerBound",
+    "RoundingWarning",
     "Rule",
     "Separation",
     "Shattering",

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 import click
 
+from vcgrowth._cli.column_names import in_file_terms
 from vcgrowth._cli.output import note, printable
 
 _INTERRUPTED = 130
@@ -28,6 +29,9 @@ _WORDING: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bwith a checkpoint resumes\b": "with --checkpoint resumes",
     r"\bX must\b": "the points must",
     r"Pick a column, or use Stumps or Boxes": "Pick one with --columns, or use stumps or boxes",
+    r"(?<=In )(columns?) (\d+(?:, \d+)*)( and \d+ more)? of X\b": in_file_terms,
+    r"Round them, as X\S+round\((-?\d+)\) does": r"Round them to \1 decimal places",
+    r"\bDrop (the dependent|such) columns\b": r"Leave \1 columns out with --columns",
     r"^row (\d+) is\b": lambda found: f"point number {int(found[1]) + 1} is",
 }
 

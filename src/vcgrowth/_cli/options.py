@@ -14,6 +14,7 @@ from click.core import ParameterSource
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, roughly
 from vcgrowth._base.types import Floats
+from vcgrowth._cli.column_names import remembered
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import FAMILY_HELP, FamilyType
 from vcgrowth._cli.overwriting import refuse_overwriting
@@ -108,7 +109,7 @@ def file_options(*, required: bool = True) -> Decorator:
             if file is None:
                 refuse_options(*_COLUMN_OPTIONS, *_DIALECT_OPTIONS, unless="to a FILE")
                 return command(data=None, **options)
-            return command(data=read_dataset(file, dialect, **columns), **options)
+            return command(data=remembered(read_dataset(file, dialect, **columns)), **options)
 
         path = click.Path(allow_dash=True, readable=False)
         return stacked(

@@ -13,6 +13,7 @@ from vcgrowth._comparison.result import Comparison
 from vcgrowth._families.protocol.family import Family, require_family
 from vcgrowth._measures.sampling.sources import read_sizes
 from vcgrowth._points import read_labels, read_points
+from vcgrowth._rounding import warn_about_families
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.parts import one_bar, part_of
 from vcgrowth._work.seeds import root_seed
@@ -95,6 +96,7 @@ def compare(
             measure(name, family, setting, part_of(work, index, len(named)))
             for index, (name, family) in enumerate(named)
         ]
+    warn_about_families((family for _, family in named), points, X)
     ones: Any = [] if labels is None else np.asarray(y).reshape(-1)[labels]
     return Comparison(
         rows,

@@ -176,7 +176,7 @@ class Boxes(CoordinatewiseFamily):
     """
 
     _trace_type = _BoxTrace
-    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True)
+    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True, sees="order")
 
     def capacity(self, dim: int) -> int:
         return 2 * checks.whole("dim", dim, 1)

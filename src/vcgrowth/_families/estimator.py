@@ -121,7 +121,7 @@ class Estimator(BuiltIn):
     exact = False
 
     _trace_type = _EstimatorTrace
-    _abilities = Abilities(runs_user_code=True)
+    _abilities = Abilities(runs_user_code=True, sees="nothing")
 
     def __init__(self, model: Any) -> None:
         base = import_extra("sklearn.base", "sklearn")

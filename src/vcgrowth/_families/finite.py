@@ -131,7 +131,11 @@ class Finite(BuiltIn):
 
     _trace_type = _FiniteTrace
     _abilities = Abilities(
-        counts_directly=True, finds_dimension=True, capacity_is_exact=False, runs_user_code=True
+        counts_directly=True,
+        finds_dimension=True,
+        capacity_is_exact=False,
+        runs_user_code=True,
+        sees="nothing",
     )
     _rules: Callables | LabelTable
 

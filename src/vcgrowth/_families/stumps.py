@@ -145,7 +145,7 @@ class Stumps(CoordinatewiseFamily):
     """
 
     _trace_type = _StumpTrace
-    _abilities = Abilities(counts_directly=True)
+    _abilities = Abilities(counts_directly=True, sees="order")
 
     def capacity(self, dim: int) -> int:
         return stump_capacity(checks.whole("dim", dim, 1))

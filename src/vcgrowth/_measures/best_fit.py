@@ -13,6 +13,7 @@ from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.identity import identity
 from vcgrowth._points import read_labels
 from vcgrowth._points.labels import pack
+from vcgrowth._rounding import warn_about_rule
 from vcgrowth._work import Checkpoint, Progress, plan_work
 
 
@@ -92,4 +93,5 @@ def best_fit(
     )
     rule, proved = trace.best_fit(labels, work)
     rule, errors = rule._fitted_on(trace.points), trace.errors(rule, labels)
+    warn_about_rule(family, trace.points, rule, X)
     return BestFit(errors, rule, errors == 0 or bool(proved and family.exact))

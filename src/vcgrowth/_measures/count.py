@@ -10,6 +10,7 @@ from vcgrowth._base.types import Floats
 from vcgrowth._families.protocol.abilities import METHODS
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._measures.identity import identity
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, plan_work
 
 
@@ -80,4 +81,5 @@ def count(
         identity=identity("count", family, points=trace.points.fingerprint, method=method),
     )
     total = int(trace.count(work, method))
+    warn_about_counts(trace, X)
     return total if family.exact else LowerBound(total)

@@ -13,6 +13,7 @@ from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.labels import unpack
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Progress, Work, plan_work
 
 
@@ -71,6 +72,7 @@ def dichotomies(
         chunk = chunks.pop()
         result[rows - len(chunk) : rows] = unpack(chunk, len(trace))
         rows -= len(chunk)
+    warn_about_counts(trace, X)
     return result
 
 
@@ -110,6 +112,7 @@ def iter_dichotomies(
     """
     trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
+    warn_about_counts(trace, X)
     # The stream outlives the call, and the caller may change X in the meantime.
     return _relay(trace.take(np.arange(len(trace))).iter_packed(work))
 

@@ -15,6 +15,7 @@ from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import DataSet, Source, SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed
 
@@ -153,6 +154,7 @@ def effective_vc_dimension(
     samples = checks.whole("samples", samples, 2)
     confidence = checks.proportion("confidence", confidence)
     origin = source_for(family, source, floats, [2 * half for half in halves or [1]])
+    warn_about_counts(origin, source)
     halves = halves or _default_sizes(origin)
     work = plan_work(
         workers=workers,

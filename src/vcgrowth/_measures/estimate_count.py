@@ -14,6 +14,7 @@ from vcgrowth._base.unbiased import bits_at_most
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed, root_seed
 
@@ -121,6 +122,7 @@ def estimate_count(
             "estimate_count", family, points=trace.points.fingerprint, samples=samples
         ),
     )
+    warn_about_counts(trace, X)
     seed = resumable_seed(rng, work)
     if not family._abilities.estimates:
         total = trace.count(work)

@@ -16,6 +16,7 @@ from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import resumable_seed
 
@@ -133,6 +134,7 @@ def fit_share(
     steps = samples * round(sum(map(trials.steps, set(sizes))))
     work.require(steps, f"Fitting {samples} labellings per size", "Take fewer samples.")
     fitted = np.sum(trials.run(sizes, samples, work, "fitted"), axis=1)
+    warn_about_counts(origin, source)
     growth = family.growth(origin.dim)
     return FitShare(
         sizes,

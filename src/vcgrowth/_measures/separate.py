@@ -13,6 +13,7 @@ from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._points import Points, read_labels
 from vcgrowth._points.repeats import equal_pair
+from vcgrowth._rounding import warn_about_rule
 from vcgrowth._work import Progress, plan_work
 
 
@@ -129,6 +130,7 @@ def separate(
         if repeated is None
         else Obstruction(repeated)
     )
+    warn_about_rule(family, points, proof, X)
     if isinstance(proof, Rule):
         return Separation(True, proof._fitted_on(given), None, True, family, points, labels)
     rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or repeated is not None

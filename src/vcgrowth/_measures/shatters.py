@@ -10,6 +10,7 @@ from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Labels
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._points.repeats import equal_pair
+from vcgrowth._rounding import warn_about_shattering
 from vcgrowth._work import Progress, plan_work
 
 
@@ -83,5 +84,6 @@ def shatters(
         return Shattering(False, np.arange(len(trace)) == repeated[1], True)
     missing = trace.missing(work)
     if missing is None:
+        warn_about_shattering(trace, slice(None), X)
         return Shattering(True, None, True)
     return Shattering(False, np.asarray(missing, dtype=bool), family.exact)

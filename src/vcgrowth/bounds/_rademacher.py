@@ -12,6 +12,7 @@ from vcgrowth._base.types import Array, Floats, Packed, Seed
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._points.labels import unpack
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
@@ -87,6 +88,7 @@ def risk_from_rademacher(
     with closing(chunk for chunk in trace.iter_packed(work)) as chunks:
         agreement = int(best_agreements(chunks, signs).astype(np.int64).sum())
     eta = observed_share(reading_choice(family, trace.points), eta)
+    warn_about_counts(trace, X)
     return risk_from_signs(agreement, None if takes_all else samples, errors, size, eta)
 
 

@@ -1,8 +1,11 @@
 """What a family declares about its abilities."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, get_args
 
 METHODS = ("auto", "recursion", "symmetry", "lp", "exhaustive")
+
+Sight = Literal["nothing", "order", "values"]
 
 
 class Abilities(NamedTuple):
@@ -20,3 +23,11 @@ class Abilities(NamedTuple):
     capacity_is_exact: bool = True
     #: Whether a user's code runs in it, which may raise anything.
     runs_user_code: bool = False
+    #: What of the coordinates its labellings depend on, which says what rounding can change:
+    #: their values, only their order in each column, or nothing that the library can judge.
+    sees: Sight = "values"
+
+
+def most_seen(parts: Iterable[Abilities]) -> Sight:
+    """What a family of families sees."""
+    return max((part.sees for part in parts), key=get_args(Sight).index)

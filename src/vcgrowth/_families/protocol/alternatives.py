@@ -10,7 +10,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import require_memory
 from vcgrowth._base.types import Growth, Labels, Packed
 from vcgrowth._families.generic.deciding import shrink
-from vcgrowth._families.protocol.abilities import Abilities
+from vcgrowth._families.protocol.abilities import Abilities, most_seen
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.growth import GrowthFunction
@@ -39,7 +39,8 @@ class Alternatives(BuiltIn):
     @property
     def _abilities(self) -> Abilities:  # type: ignore[override]
         runs_user_code = any(part._abilities.runs_user_code for part in self._parts)
-        return Abilities(capacity_is_exact=False, runs_user_code=runs_user_code)
+        sees = most_seen(part._abilities for part in self._parts)
+        return Abilities(capacity_is_exact=False, runs_user_code=runs_user_code, sees=sees)
 
     def capacity(self, dim: int) -> int | None:
         """An upper bound on the VC dimension."""

@@ -28,7 +28,7 @@ class LineFamily(BuiltIn):
     is the rank of a distinct value at which the label changes; a cut at 0 makes the first label 1.
     """
 
-    _abilities = Abilities(counts_directly=True, finds_dimension=True)
+    _abilities = Abilities(counts_directly=True, finds_dimension=True, sees="order")
 
     @property
     def _changes(self) -> int:

@@ -20,6 +20,7 @@ from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.sources import DataSet, Sampler, Source, read_sizes, source_for
 from vcgrowth._measures.sampling.subsets import spans
 from vcgrowth._points.chosen_reading import Choice
+from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed
 
@@ -109,6 +110,7 @@ def entropy(
             confidence=confidence,
         ),
     )
+    warn_about_counts(origin, source)
     return entropy_curve(origin, sizes, samples, confidence, resumable_seed(rng, work), work)
 
 

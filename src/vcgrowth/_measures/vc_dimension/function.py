@@ -15,6 +15,7 @@ from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.sampling.sources import DataSet, Source, source_for
 from vcgrowth._measures.vc_dimension.result import VCDimension
 from vcgrowth._measures.vc_dimension.search import ShatterSearch
+from vcgrowth._rounding import warn_about_shattering
 from vcgrowth._work import Progress, Work, plan_work
 from vcgrowth._work.parts import against_the_clock
 from vcgrowth._work.seeds import generator_for, root_seed
@@ -79,7 +80,9 @@ def vc_dimension(
     seconds = math.inf if time_limit is None else checks.positive("time_limit", time_limit)
     origin = source_for(family, source, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
-    return largest_shattered_set(origin, seconds, root_seed(rng), work)
+    found = largest_shattered_set(origin, seconds, root_seed(rng), work)
+    warn_about_shattering(origin, found.rows, source)
+    return found
 
 
 def largest_shattered_set(origin: Source, seconds: float, seed: int, work: Work) -> VCDimension:
