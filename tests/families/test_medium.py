@@ -11,13 +11,15 @@ from tests.support.oracles import families, linear, medium
 
 PAIRS = invariants.pairs(KINDS, invariants.INVARIANTS)
 
-# These reach the long groups of the count and the long sweeps of the listing, so they get more.
+# These reach long groups, long sweeps and bit sets of several words, so they get more seeds.
 _SEEDS = {
     ("plane", "kernels"): 16,
     ("through-origin", "kernels"): 16,
     ("plane", "symmetries"): 12,
     ("plane", "oracle"): 6,
     ("plane", "listing"): 6,
+    ("rectangles", "oracle"): 8,
+    ("boxes", "symmetries"): 10,
 }
 
 

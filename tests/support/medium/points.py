@@ -25,7 +25,7 @@ def pick(rng, choices):
 
 
 def planted(rng, size, dim, long=True):
-    """Scattered points or part of a grid, with runs on lines and planes, repeats and near misses."""
+    """Scattered or grid points, with runs on lines and planes, repeats and near misses."""
     side = pick(rng, _LONG_SIDES if long and rng.random() < 0.25 else _SIDES)
     if rng.random() < 0.3:
         side = int(np.ceil((size * rng.uniform(1, 2)) ** (1 / dim))) + 1
