@@ -39,12 +39,12 @@ typedef enum {
 /* Look for different values that are nearly equal, in one pass over sorted ones. */
 vcg_ties vcg_near_ties(const double *sorted, size_t size, size_t columns);
 
-enum { VCG_SCREEN_WIDTH = 24, VCG_SCREEN_ROWS = 80 };
+enum { VCG_SCREEN_WIDTH = 24 };
 
 /* A few points and their features: the coordinates, and |x|² for a sphere; or else monomials. */
 typedef struct {
     const double *cells; /* row by row */
-    int rows, dim;
+    int rows, dim;       /* up to VCG_SURVEY_ROWS, and VCG_SCREEN_WIDTH features */
     const unsigned char *exact; /* the columns that no rounding has touched */
     double epsilon;
     bool affine, sphere;

@@ -4,7 +4,7 @@
 
 #include "rounding/noise.h"
 
-typedef double column[VCG_SCREEN_ROWS];
+typedef double column[VCG_SURVEY_ROWS];
 
 static double dot(const double *a, const double *b, int size) {
     double even = 0, odd = size & 1 ? a[size - 1] * b[size - 1] : 0;
@@ -52,7 +52,7 @@ bool vcg_clearly_full_rank(const vcg_screen *table) {
         if (!table->exact[j]) error = fmax(error, table->epsilon * (1 + fabs(origin) / spread));
     }
     /* Without pivoting an error grows, so the margin is half of the digits. */
-    double least = sqrt(error * size);
+    double least = sqrt(fmax(error, 0x1p-44) * size);
     if (table->degree > 1) {
         const int *factor = table->factors;
         for (int k = 0; k < table->monomials && rank < size; k++) {
@@ -72,7 +72,7 @@ bool vcg_clearly_full_rank(const vcg_screen *table) {
             if (table->exact[j] != exact) continue;
             memcpy(basis[rank], x[j + 1], sizeof(column));
             bool constant = !dot(basis[rank], basis[rank], size);
-            if (extends(basis, rank, size, fmax(least, 1e-9)))
+            if (extends(basis, rank, size, least))
                 rank++;
             else if (!exact && !constant && !repeats_a_column(table, j))
                 doubtful = true;

@@ -73,7 +73,7 @@ NOISY = {
     "standardised float32": (standardised(iris().astype(np.float32)), "grid"),
     "standardised far from 0": (standardised((iris() + 1000).round(1)), "grid"),
     "scaled": (iris() * 2.54, "decimals"),
-    "widened": (iris().astype(np.float32).astype(float), "decimals"),
+    "widened": (iris().astype(np.float32).astype(float), "widened"),
     "one long value": (np.vstack([iris(), iris().mean(axis=0)]), 'floats="decimal"'),
 }
 

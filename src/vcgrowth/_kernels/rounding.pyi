@@ -9,7 +9,6 @@ TIES: int
 TIES_POSSIBLE: int
 TIES_FOUND: int
 SURVEY_ROWS: int
-SCREEN_ROWS: int
 SCREEN_WIDTH: int
 
 def survey_columns(
@@ -19,8 +18,8 @@ def near_ties(columns: Array) -> list[int]: ...
 def clearly_full_rank(
     cells: Array,
     kinds: list[int],
-    epsilon: float,
+    epsilons: list[float],
     affine: bool,
-    sphere: bool = False,
-    factors: Array | None = None,
+    sphere: bool,
+    factors: Array | None,
 ) -> bool: ...

@@ -4,7 +4,7 @@
 
 cdef extern from "rounding/noise.h" nogil:
     enum:
-        VCG_SURVEY_ROWS, VCG_SCREEN_ROWS, VCG_SCREEN_WIDTH
+        VCG_SURVEY_ROWS, VCG_SCREEN_WIDTH
         VCG_COLUMN_EXACT, VCG_COLUMN_PLAIN, VCG_COLUMN_MISREAD, VCG_COLUMN_DECIMALS
         VCG_COLUMN_GRID, VCG_COLUMN_TIES
         VCG_TIES_POSSIBLE, VCG_TIES_FOUND
@@ -31,7 +31,7 @@ cdef extern from "rounding/noise.h" nogil:
 EXACT, PLAIN, MISREAD = VCG_COLUMN_EXACT, VCG_COLUMN_PLAIN, VCG_COLUMN_MISREAD
 DECIMALS, GRID, TIES = VCG_COLUMN_DECIMALS, VCG_COLUMN_GRID, VCG_COLUMN_TIES
 TIES_POSSIBLE, TIES_FOUND = VCG_TIES_POSSIBLE, VCG_TIES_FOUND
-SURVEY_ROWS, SCREEN_ROWS, SCREEN_WIDTH = VCG_SURVEY_ROWS, VCG_SCREEN_ROWS, VCG_SCREEN_WIDTH
+SURVEY_ROWS, SCREEN_WIDTH = VCG_SURVEY_ROWS, VCG_SCREEN_WIDTH
 
 
 def survey_columns(const double[:, :] rows not None, bint single, tuple reading not None):
@@ -62,16 +62,22 @@ def near_ties(const double[:, ::1] columns not None):
     ]
 
 
-def clearly_full_rank(const double[:, ::1] cells not None, list kinds not None, double epsilon,
-                      bint affine, bint sphere=False, const int[:, ::1] factors=None):
+def clearly_full_rank(const double[:, ::1] cells not None, list kinds not None,
+                      list epsilons not None, bint affine, bint sphere, const int[:, ::1] factors):
     """Whether no dependence among the coordinates, or the given monomials, rests on rounding."""
     cdef unsigned char exact[VCG_SCREEN_WIDTH]
     cdef vcg_screen table
+    cdef double epsilon = 0
+    cdef Py_ssize_t j
+    if not len(kinds) == len(epsilons) == cells.shape[1]:
+        raise ValueError("each column needs a kind and an epsilon")
     width = cells.shape[1] + affine + sphere if factors is None else factors.shape[0]
-    if not (0 < cells.shape[0] <= VCG_SCREEN_ROWS and 0 < cells.shape[1] <= width <= SCREEN_WIDTH):
+    if not (0 < cells.shape[0] <= VCG_SURVEY_ROWS and 0 < cells.shape[1] <= width <= SCREEN_WIDTH):
         raise ValueError("the table is empty, or too large for this screen")
     for j in range(cells.shape[1]):
         exact[j] = kinds[j] == EXACT
+        if not exact[j]:
+            epsilon = max(epsilon, epsilons[j])
     table = vcg_screen(&cells[0, 0], cells.shape[0], cells.shape[1], &exact[0], epsilon, affine,
                        sphere, 1, 0, NULL)
     if factors is not None:

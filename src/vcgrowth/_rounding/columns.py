@@ -20,6 +20,8 @@ _ALIKE_RATIO = 1e12
 # Spreadsheets and R write 1/3 with 15 digits. A decimal this short is meant as it stands.
 _MEANT_DIGITS = 12
 
+_SINGLE_EPSILON = 2.0**-23
+
 _CAUSES: dict[int, Cause] = {
     kernel.MISREAD: "reading",
     kernel.DECIMALS: "decimals",
@@ -45,9 +47,20 @@ class Survey:
 
     def __init__(self, points: Points) -> None:
         self.points = points
-        self._rows = points.values[sample_rows(len(points), kernel.SURVEY_ROWS)]
+        self._rows = values = points.values
+        if len(values) > kernel.SURVEY_ROWS:
+            self._rows = values[_scattered_rows(len(values), kernel.SURVEY_ROWS)]
+        self._cells = np.ascontiguousarray(self._rows, dtype=np.float64)
         self.kinds, self.largest, self.epsilons, self._steps = kernel.survey_columns(
-            self._rows.astype(np.float64, copy=False), self._rows.itemsize == 4, points.reading
+            self._cells, values.itemsize == 4, points.reading
+        )
+
+    def shows_full_rank(
+        self, affine: bool, sphere: bool = False, factors: Array | None = None
+    ) -> bool:
+        """Whether these rows rule out a near dependence among at most SCREEN_WIDTH features."""
+        return kernel.clearly_full_rank(
+            self._cells, self.kinds, self.epsilons, affine, sphere, factors
         )
 
     @property
@@ -72,7 +85,8 @@ class Survey:
         decimal = self.points.reading[j] == "decimal"
         if decimal and self._is_meant(self._rows[:, j], self._steps[j]):
             return None
-        return _CAUSES[kind]
+        widened = self._rows.itemsize == 8 and self.epsilons[j] == _SINGLE_EPSILON
+        return "widened" if widened and kind == kernel.DECIMALS else _CAUSES[kind]
 
     @staticmethod
     def _is_meant(column: Array, steps: float) -> bool:
@@ -86,7 +100,9 @@ class Survey:
         return max(offsets) <= (steps or 10**_MEANT_DIGITS) * math.gcd(*offsets)
 
     def _tolerance(self, j: int) -> float:
-        return self.epsilons[j] * self.largest[j] * (1 if self.epsilons[j] > 1e-10 else 4)
+        return (
+            self.epsilons[j] * self.largest[j] * (1 if self.epsilons[j] == _SINGLE_EPSILON else 4)
+        )
 
     def _places(self, columns: list[int]) -> int:
         """The most decimal places to which rounding removes the noise of all these columns."""

@@ -26,7 +26,7 @@ from vcgrowth._work import Work
 # Singular values are taken of at most so many rows, or as many more as so many steps allow.
 _MOST_ROWS = 1024
 _MOST_STEPS = 10**9
-_SPARE_ROWS = kernel.SCREEN_ROWS - 2 * kernel.SCREEN_WIDTH
+_SPARE_ROWS = 32
 
 # Sums and centring leave errors of hundreds of ulps. Only float64 has the digits to allow for that.
 _LEAST_ERROR = 2.0**-44
@@ -47,9 +47,11 @@ def flat_rank(trace: Trace, survey: Survey) -> list[Finding]:
     """Whether the points lie in a flat, but only up to rounding."""
     affine = not getattr(trace.family, "through_origin", False)
     values, width = trace.points.values, trace.points.dim + affine
+    narrow = width <= kernel.SCREEN_WIDTH
+    if narrow and survey.shows_full_rank(affine):
+        return []
     rows = sample_rows(len(values), min(2 * width + _SPARE_ROWS, _MOST_ROWS))
-    screen = _passes_screen if width <= kernel.SCREEN_WIDTH else _has_cholesky
-    if screen(values[rows], survey, affine):
+    if not narrow and _has_cholesky(values[rows], survey, affine):
         return []
 
     def vectors(rows: Indices | slice) -> Integers:
@@ -80,15 +82,14 @@ def curved_rank(trace: Trace, survey: Survey) -> list[Finding]:
     width = family._parameters(dim) + trace._pinned
     if width > _MOST_MONOMIALS:
         return []
-    rows = sample_rows(len(values), 2 * width + _SPARE_ROWS)
     factors = _factors(dim, degree) if degree > 1 else None
-    narrow = width <= kernel.SCREEN_WIDTH
-    if narrow and _passes_screen(values[rows], survey, True, factors is None, factors):
+    if width <= kernel.SCREEN_WIDTH and survey.shows_full_rank(True, factors is None, factors):
         return []
 
     def vectors(rows: Indices | slice) -> Integers:
         return trace.take(rows).vectors[trace._pinned :]
 
+    rows = sample_rows(len(values), 2 * width + _SPARE_ROWS)
     scalings = partial(_curved_scalings, survey, factors)
     if _shortfall(values, rows, width, scalings, vectors, _CLEAR_GAP) is None:
         return []
@@ -102,15 +103,6 @@ def _errors(survey: Survey) -> Array:
 def _noise_norm(shape: tuple[int, ...]) -> float:
     """About the largest singular value of a matrix of independent errors of size 1."""
     return math.sqrt(shape[0]) + math.sqrt(shape[1])
-
-
-def _passes_screen(
-    cells: Array, survey: Survey, affine: bool, sphere: bool = False, factors: Array | None = None
-) -> bool:
-    cells = np.ascontiguousarray(cells, dtype=np.float64)
-    pairs = zip(survey.epsilons, survey.kinds, strict=True)
-    epsilon = max([_LEAST_ERROR] + [epsilon for epsilon, kind in pairs if kind != kernel.EXACT])
-    return kernel.clearly_full_rank(cells, survey.kinds, epsilon, affine, sphere, factors)
 
 
 def _has_cholesky(cells: Array, survey: Survey, affine: bool) -> bool:

@@ -29,13 +29,13 @@ def algebraic_parts(rule: object) -> Iterator[Algebraic]:
 
 
 def is_fragile(rule: Algebraic, survey: Survey, noise: list[int]) -> bool:
-    """Whether a point is within rounding of the boundary, or changes sides without the noise."""
+    """Whether a point is within rounding of the boundary, or changes sides under other noise."""
     sizes = [size or 1.0 for size in survey.largest]
     terms = _terms(rule)
     weights = _as_floats([_scaled(weight, factors, sizes) for factors, weight in terms])
     errors = [max([_LEAST_ERROR] + [2 * survey.epsilons[j] for j in each]) for each, _ in terms]
     noisy = np.array([not set(factors).isdisjoint(noise) for factors, _ in terms])
-    reach = np.abs(weights) @ np.array(errors)
+    reach = np.abs(weights) @ np.where(noisy, 1, errors)
     values = survey.points.values
     for block in row_blocks(len(values), len(terms)):
         x = (values[block] / np.array(sizes)).T

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import FrameType
 from typing import Any, Literal, NamedTuple
 
-Cause = Literal["reading", "decimals", "grid", "ties", "rank", "noise"]
+Cause = Literal["reading", "decimals", "widened", "grid", "ties", "rank", "noise"]
 
 _MOST_NAMED = 6
 _COMMAND = ("vcgrowth._cli", "vcgrowth.__main__")
@@ -20,6 +20,10 @@ _TEXTS: dict[Cause, str] = {
     "decimals": (
         "In {columns}, values are within a few ulps of short decimals, but not on them. "
         "Round them, as X.astype(float).round({detail}) does, or scale them to integers."
+    ),
+    "widened": (
+        "In {columns}, values are short decimals that were rounded to float32 and then widened. "
+        "Round them to 6 significant digits, keep them as float32, or scale them to integers."
     ),
     "grid": (
         "In {columns}, values are within rounding error of an evenly spaced grid, but not on it. "
