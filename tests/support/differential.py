@@ -23,6 +23,7 @@ import pytest
 from tests.support.cases import KINDS, check
 from tests.support.medium import invariants, sets
 from vcgrowth._contract.promises import PROMISES
+from vcgrowth._kernels.backend import BACKENDS
 
 _COMMAND = "python -m tests.support.differential"
 _CASES_PER_TASK = {"small": 500, "medium": 5}
@@ -40,7 +41,7 @@ def run_case(seed, kinds, names):
         each[rng.integers(len(each))] for each in (kinds, names, _MOST_POINTS)
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("VCGROWTH_PORTABLE", str(seed % 2))
+        patch.setenv("VCGROWTH_BACKEND", BACKENDS[seed % len(BACKENDS)])
         try:
             check(KINDS[kind](rng, most_points), name, rng)
         except (Exception, pytest.fail.Exception):

@@ -6,8 +6,7 @@
 typedef struct {
     vcg_contraction contraction;
     vcg_mover mover;
-    uint32_t *next; /* links the outside vectors of each class */
-    uint32_t *heads;
+    vcg_anchors anchors;
     uint64_t *row;
 } workspace;
 
@@ -15,22 +14,19 @@ static vcg_status push_one(workspace *w, const uint64_t *flat, vcg_flats *covers
     vcg_contraction *c = &w->contraction;
     const vcg_layout *layout = covers->layout;
     if (!vcg_contract(c, flat)) return VCG_UNDECIDED;
-    for (uint32_t i = 0; i < c->outside_count; i++) {
-        w->next[i] = w->heads[c->classes.labels[i]];
-        w->heads[c->classes.labels[i]] = i;
-    }
-    for (size_t label = 0; label < c->classes.count; label++) {
+    const vcg_share *share = w->anchors.shares, *end = share + vcg_find_shares(&w->anchors);
+    for (; share < end; share++) {
         if (vcg_stopped(stop)) return VCG_STOPPED;
-        size_t size = c->inside_count;
-        for (uint32_t left = c->sizes[label], i = w->heads[label]; left--; i = w->next[i])
-            c->inside[size++] = c->outside[i];
+        size_t added = c->sizes[share->label], size = c->inside_count + added;
+        memcpy(c->inside + c->inside_count, w->anchors.members + w->anchors.starts[share->label],
+               added * sizeof *c->inside);
         memset(w->row, 0, layout->words * sizeof *w->row);
         vcg_move(&w->mover, c->inside, size, w->row);
         for (size_t p = 0; p < layout->prime_count; p++) {
             vcg_modulus modulus = vcg_modulus_of(layout->primes[p]);
             uint64_t weight = flat[layout->words + p];
-            uint64_t scaled = vcg_residue_product(weight, c->sizes[label], modulus);
-            uint64_t reciprocal = layout->reciprocals[size * layout->prime_count + p];
+            uint64_t scaled = vcg_residue_product(weight, share->gained, modulus);
+            uint64_t reciprocal = layout->reciprocals[share->total * layout->prime_count + p];
             w->row[layout->words + p] = vcg_residue_product(scaled, reciprocal, modulus);
         }
         if (!vcg_flats_add(covers, w->row)) return VCG_NO_MEMORY;
@@ -39,23 +35,19 @@ static vcg_status push_one(workspace *w, const uint64_t *flat, vcg_flats *covers
 }
 
 vcg_status vcg_push_to_covers(const vcg_vectors *vectors, const vcg_group *group,
-                              const uint64_t *rows, size_t count, size_t rank, vcg_flats *covers,
-                              vcg_stop *stop) {
+                              const uint8_t *affinities, const uint64_t *rows, size_t count,
+                              size_t rank, vcg_flats *covers, vcg_stop *stop) {
     size_t width = vcg_row_width(covers->layout);
-    workspace w = {
-        .next = calloc(vectors->count, sizeof(uint32_t)),
-        .heads = calloc(vectors->count, sizeof(uint32_t)),
-        .row = calloc(width, sizeof(uint64_t)),
-    };
-    bool ready = w.next && w.heads && w.row && vcg_mover_init(&w.mover, group) &&
-                 vcg_contraction_init(&w.contraction, vectors, vectors->rank - rank);
+    workspace w = {.row = calloc(width, sizeof(uint64_t))};
+    bool ready = w.row && vcg_mover_init(&w.mover, group) &&
+                 vcg_contraction_init(&w.contraction, vectors, vectors->rank - rank) &&
+                 vcg_anchors_init(&w.anchors, &w.contraction, affinities);
     vcg_status status = ready ? VCG_OK : VCG_NO_MEMORY;
     for (size_t i = 0; i < count && status == VCG_OK; i++)
         status = push_one(&w, rows + i * width, covers, stop);
     vcg_contraction_free(&w.contraction);
     vcg_mover_free(&w.mover);
-    free(w.next);
-    free(w.heads);
+    vcg_anchors_free(&w.anchors);
     free(w.row);
     return status;
 }

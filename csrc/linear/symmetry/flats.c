@@ -56,4 +56,5 @@ bool vcg_flats_add(vcg_flats *flats, const uint64_t *row) {
 void vcg_flats_free(vcg_flats *flats) {
     free(flats->rows);
     free(flats->slots);
+    *flats = (vcg_flats){.layout = flats->layout};
 }

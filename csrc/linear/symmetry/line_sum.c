@@ -7,6 +7,7 @@
 typedef struct {
     vcg_contraction plane;
     vcg_pencils pencils;
+    vcg_anchors anchors;
     uint32_t *tally;     /* under 2^29: at most one for each pair of vectors */
     int64_t *numerators; /* the share is Σ numerators[h] / h; each is under 2^46 in size */
 } workspace;
@@ -37,8 +38,8 @@ static vcg_status find_share(workspace *w, vcg_stop *stop) {
     return VCG_OK;
 }
 
-/* Adds weight × share to the total, and clears the share. */
-static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weight,
+/* Adds weight × share / divisor to the total, and clears the share. */
+static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weight, size_t divisor,
                     uint64_t *total) {
     size_t most = w->plane.vectors->count;
     for (size_t p = 0; p < layout->prime_count; p++) {
@@ -52,25 +53,64 @@ static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weig
             share = vcg_weight_sum(share, term, modulus.prime);
         }
         share = vcg_residue_product(share, weight[p], modulus);
+        share = vcg_residue_product(share, layout->reciprocals[divisor * layout->prime_count + p],
+                                    modulus);
+        share = vcg_residue_product(share, 1, modulus);
         total[p] = vcg_weight_sum(total[p], share, modulus.prime);
     }
     for (size_t h = 0; h <= most; h++) w->numerators[h] = 0;
 }
 
+/* Only a few points get weight, and each passes it on along all its lines. Shares whose
+ * denominators divide `common` are collected together. */
+static vcg_status sum_from_anchored(workspace *w, const vcg_layout *layout, const uint64_t *weight,
+                                    uint64_t *total, vcg_stop *stop) {
+    size_t count = vcg_find_shares(&w->anchors), vectors = w->plane.vectors->count;
+    vcg_share *shares = w->anchors.shares;
+    vcg_pencils_order(&w->pencils);
+    for (uint32_t common = vectors < 120 ? 1 : 120; count; common = shares[0].total) {
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            vcg_share share = shares[i];
+            if (common % share.total) {
+                shares[left++] = share;
+                continue;
+            }
+            if (vcg_stopped(stop)) return VCG_STOPPED;
+            size_t size = w->plane.inside_count + w->plane.sizes[share.label];
+            int64_t times = share.gained * (common / share.total);
+            if (!vcg_weigh_pencil(&w->pencils, share.label, times, w->numerators + size))
+                return VCG_UNDECIDED;
+        }
+        collect(w, layout, weight, common, total);
+        count = left;
+    }
+    return VCG_OK;
+}
+
 vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
-                         const uint64_t *rows, size_t count, uint64_t *total, vcg_stop *stop) {
+                         const uint8_t *affinities, const uint64_t *rows, size_t count,
+                         uint64_t *total, vcg_stop *stop) {
     workspace w = {
         .tally = calloc(vectors->count + 1, sizeof(uint32_t)),
         .numerators = calloc(vectors->count + 1, sizeof(int64_t)),
     };
     bool ready = w.tally && w.numerators && vcg_contraction_init(&w.plane, vectors, 3) &&
-                 vcg_pencils_init(&w.pencils, &w.plane);
+                 vcg_pencils_init(&w.pencils, &w.plane) &&
+                 vcg_anchors_init(&w.anchors, &w.plane, affinities);
     vcg_status status = ready ? VCG_OK : VCG_NO_MEMORY;
     for (size_t i = 0; i < count && status == VCG_OK; i++) {
         const uint64_t *flat = rows + i * vcg_row_width(layout);
-        status = vcg_contract(&w.plane, flat) ? find_share(&w, stop) : VCG_UNDECIDED;
-        collect(&w, layout, flat + layout->words, total);
+        if (!vcg_contract(&w.plane, flat)) {
+            status = VCG_UNDECIDED;
+        } else if (affinities) {
+            status = sum_from_anchored(&w, layout, flat + layout->words, total, stop);
+        } else {
+            status = find_share(&w, stop);
+            collect(&w, layout, flat + layout->words, 1, total);
+        }
     }
+    vcg_anchors_free(&w.anchors);
     vcg_pencils_free(&w.pencils);
     vcg_contraction_free(&w.plane);
     free(w.tally);

@@ -26,6 +26,7 @@ bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
     *pencils = (vcg_pencils){
         .plane = plane,
         .labels = calloc(count, sizeof(uint32_t)),
+        .points = calloc(count, sizeof(uint32_t)),
         .weights = calloc(count, sizeof(uint32_t)),
         .lines = calloc(count, sizeof(uint32_t)),
         .loads = calloc(count + prime + 2, sizeof(uint32_t)),
@@ -37,8 +38,9 @@ bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
         .directions = calloc(2 * count, sizeof(uint64_t)),
     };
     bool ready = vcg_classes_init(&pencils->classes, count) && pencils->labels &&
-                 pencils->weights && pencils->lines && pencils->loads && pencils->xs &&
-                 pencils->ys && pencils->logarithms && pencils->slopes && pencils->directions;
+                 pencils->points && pencils->weights && pencils->lines && pencils->loads &&
+                 pencils->xs && pencils->ys &&
+                 pencils->logarithms && pencils->slopes && pencils->directions;
     if (ready && small) tabulate(pencils->logarithms, pencils->slopes, pencils->prime);
     return ready;
 }
@@ -46,6 +48,7 @@ bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
 void vcg_pencils_free(vcg_pencils *pencils) {
     vcg_classes_free(&pencils->classes);
     free(pencils->labels);
+    free(pencils->points);
     free(pencils->weights);
     free(pencils->lines);
     free(pencils->loads);
@@ -72,6 +75,7 @@ void vcg_pencils_order(vcg_pencils *pencils) {
     for (uint32_t label = 0; label < count; label++) {
         size_t point = starts[bucket_of(pencils, label)]++;
         pencils->labels[point] = label;
+        pencils->points[label] = (uint32_t)point;
         pencils->weights[point] = plane->sizes[label];
         if (!pencils->prime) continue;
         pencils->xs[point] = (int32_t)vcg_image_of(plane, 0, label)[1];
@@ -93,23 +97,26 @@ static void load_by_slope(vcg_pencils *pencils, size_t from, size_t to, int32_t 
     }
 }
 
-static bool load_by_class(vcg_pencils *pencils, size_t point) {
+static bool load_by_class(vcg_pencils *pencils, size_t point, size_t count) {
     const vcg_contraction *plane = pencils->plane;
     for (size_t p = 0; p < plane->vectors->prime_count; p++) {
         vcg_modulus modulus = vcg_modulus_of(plane->vectors->primes[p]);
         const uint64_t *centre = vcg_image_of(plane, p, pencils->labels[point]);
         size_t pivot = centre[0] ? 0 : centre[1] ? 1 : 2;
         size_t others[2] = {(pivot + 1) % 3, (pivot + 2) % 3};
-        for (size_t j = 0; j < point; j++) {
+        for (size_t j = 0; j < count; j++) {
             const uint64_t *image = vcg_image_of(plane, p, pencils->labels[j]);
             for (size_t k = 0; k < 2; k++)
                 pencils->directions[2 * j + k] = vcg_residue_cross(
                     centre[pivot], image[others[k]], image[pivot], centre[others[k]], modulus);
         }
-        if (!vcg_classify(&pencils->classes, pencils->directions, point, 2, modulus, p > 0))
+        /* The centre weighs nothing, and joins the line of another point. */
+        uint64_t *directions = pencils->directions;
+        if (point < count) memcpy(directions + 2 * point, directions + 2 * !point, 16);
+        if (!vcg_classify(&pencils->classes, pencils->directions, count, 2, modulus, p > 0))
             return false;
     }
-    for (size_t j = 0; j < point; j++) {
+    for (size_t j = 0; j < count; j++) {
         pencils->lines[j] = pencils->classes.labels[j];
         pencils->loads[pencils->lines[j]] += pencils->weights[j];
     }
@@ -120,7 +127,7 @@ bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally) {
     if (pencils->prime) {
         load_by_slope(pencils, 0, pencils->at_infinity, 0, 0);
         load_by_slope(pencils, pencils->at_infinity, point, pencils->xs[point], pencils->ys[point]);
-    } else if (!load_by_class(pencils, point)) {
+    } else if (!load_by_class(pencils, point, point)) {
         return false;
     }
     uint32_t *loads = pencils->loads;
@@ -129,6 +136,43 @@ bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally) {
         uint32_t load = loads[lines[j]];
         loads[lines[j]] = 0;
         tally[load]++;
+    }
+    return true;
+}
+
+/* The lines through a point at infinity are parallel, or the line at infinity. */
+static void load_by_offset(vcg_pencils *pencils, size_t count, uint64_t x, uint64_t y) {
+    uint64_t prime = (uint64_t)pencils->prime, reciprocal = UINT64_MAX / prime + 1;
+    for (size_t j = 0; j < count; j++) {
+        /* Lemire's remainder, which is exact while the number times the prime is below 2^64. */
+        uint64_t cross = x * (uint64_t)pencils->ys[j] + (prime - y) * (uint64_t)pencils->xs[j];
+        uint64_t offset;
+        vcg_multiply(cross * reciprocal, prime, &offset);
+        pencils->lines[j] = (uint32_t)(j < pencils->at_infinity ? prime : offset);
+        pencils->loads[pencils->lines[j]] += pencils->weights[j];
+    }
+}
+
+bool vcg_weigh_pencil(vcg_pencils *pencils, size_t label, int64_t times, int64_t *sums) {
+    size_t point = pencils->points[label], count = pencils->plane->classes.count;
+    int32_t x = pencils->xs[point], y = pencils->ys[point];
+    uint32_t weight = pencils->weights[point];
+    pencils->weights[point] = 0;
+    if (!pencils->prime) {
+        if (!load_by_class(pencils, point, count)) return false;
+    } else if (point < pencils->at_infinity) {
+        load_by_offset(pencils, count, (uint64_t)x, (uint64_t)y);
+    } else {
+        load_by_slope(pencils, 0, pencils->at_infinity, 0, 0);
+        load_by_slope(pencils, pencils->at_infinity, count, x, y);
+    }
+    pencils->weights[point] = weight;
+    uint32_t *loads = pencils->loads;
+    const uint32_t *lines = pencils->lines;
+    for (size_t j = 0; j < count; j++) {
+        uint32_t load = loads[lines[j]];
+        loads[lines[j]] = 0;
+        sums[load] += times * load;
     }
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const vcg_contraction *plane;
     size_t at_infinity; /* this many points come first; they lie on one line, and start no pencil */
     uint32_t *labels, *weights; /* of the points, in order */
+    uint32_t *points;           /* of the classes */
     uint32_t *lines;            /* of each point, in the current pencil */
     uint32_t *loads;            /* of each line; zero between pencils */
 
@@ -34,5 +35,8 @@ void vcg_pencils_order(vcg_pencils *pencils);
 /* Adds 1 to tally[s] for each line through `point` whose earlier points weigh s > 0, and anything
  * to tally[0]. Returns false if the primes disagree. */
 bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally);
+
+/* Adds times·s to sums[s] for each line through a class on which the other points weigh s. */
+bool vcg_weigh_pencil(vcg_pencils *pencils, size_t label, int64_t times, int64_t *sums);
 
 #endif

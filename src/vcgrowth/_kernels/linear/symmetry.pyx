@@ -1,7 +1,9 @@
 # distutils: sources = csrc/linear/symmetry/*.c
 """Weighted flats, up to symmetry. The headers in csrc/linear/symmetry describe the arrays."""
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
+from cython.view cimport array
+from libc.stdlib cimport free
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from vcgrowth._kernels.control cimport StopFlag, check, vcg_status, vcg_stop
 
@@ -39,14 +41,14 @@ cdef extern from "linear/symmetry/covers.h" nogil:
     void vcg_flats_free(vcg_flats *flats)
     void vcg_tabulate_products(const vcg_group *group, uint16_t *products)
     vcg_status vcg_push_to_covers(const vcg_vectors *vectors, const vcg_group *group,
-                                  const uint64_t *rows, size_t count, size_t rank,
-                                  vcg_flats *covers, vcg_stop *stop)
+                                  const uint8_t *affinities, const uint64_t *rows, size_t count,
+                                  size_t rank, vcg_flats *covers, vcg_stop *stop)
 
 
 cdef extern from "linear/symmetry/line_sum.h" nogil:
     vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
-                             const uint64_t *rows, size_t count, uint64_t *total,
-                             vcg_stop *stop)
+                             const uint8_t *affinities, const uint64_t *rows, size_t count,
+                             uint64_t *total, vcg_stop *stop)
 
 
 cdef extern from "linear/symmetry/pencil.h":
@@ -140,34 +142,59 @@ cdef class Flats:
         if added < rows.shape[0]:
             raise MemoryError("the table of flats could not grow")
 
-    def rows(self):
-        if not self.c.count:
+    def rows(self, size_t first=0, most=None):
+        """A copy of the rows from `first` on."""
+        cdef size_t count = self.c.count - min(first, self.c.count)
+        count = count if most is None else min(count, <size_t>most)
+        if not count:
             return np.empty((0, self.layout.width), dtype=np.uint64)
-        return np.array(<uint64_t[:self.c.count, :self.layout.width]> self.c.rows)
+        cdef uint64_t *start = self.c.rows + first * self.layout.width
+        return np.array(<uint64_t[:count, :self.layout.width]> start)
+
+    def release(self):
+        """The rows themselves, which may be too large to copy. The table is left empty."""
+        if not self.c.count:
+            return self.rows()
+        cdef array rows = <uint64_t[:self.c.count, :self.layout.width]> self.c.rows
+        rows.callback_free_data = free
+        self.c.rows = NULL
+        vcg_flats_free(&self.c)
+        return np.asarray(rows)
+
+
+cdef const uint8_t *table_of(const uint8_t[:, ::1] affinities, Vectors vectors) except? NULL:
+    if affinities is None:
+        return NULL
+    if not <size_t>affinities.shape[0] == <size_t>affinities.shape[1] == vectors.c.count:
+        raise ValueError("there must be an affinity for each pair of vectors")
+    return &affinities[0, 0]
 
 
 def push_to_covers(Vectors vectors not None, Layout layout not None, Group group not None,
-                   const uint64_t[:, ::1] rows not None, size_t rank, StopFlag stop not None):
+                   const uint8_t[:, ::1] affinities, const uint64_t[:, ::1] rows not None,
+                   size_t rank, StopFlag stop not None):
     """The rows of the flats that cover these ones, with the weight that these give them."""
     layout.require_rows(rows)
+    cdef const uint8_t *table = table_of(affinities, vectors)
     cdef Flats covers = Flats(layout)
     cdef vcg_status status
     with nogil:
-        status = vcg_push_to_covers(&vectors.c, &group.c, &rows[0, 0], rows.shape[0], rank,
+        status = vcg_push_to_covers(&vectors.c, &group.c, table, &rows[0, 0], rows.shape[0], rank,
                                     &covers.c, &stop.flag)
     check(status)
     return covers.rows()
 
 
-def sum_lines(Vectors vectors not None, Layout layout not None,
+def sum_lines(Vectors vectors not None, Layout layout not None, const uint8_t[:, ::1] affinities,
               const uint64_t[:, ::1] rows not None, StopFlag stop not None):
     """The residues of the weight that these flats, of corank 3, send two ranks up."""
     layout.require_rows(rows)
+    cdef const uint8_t *table = table_of(affinities, vectors)
     result = np.zeros(layout.c.prime_count, dtype=np.uint64)
     cdef uint64_t[::1] total = result
     cdef vcg_status status
     with nogil:
-        status = vcg_sum_lines(&vectors.c, &layout.c, &rows[0, 0], rows.shape[0], &total[0],
+        status = vcg_sum_lines(&vectors.c, &layout.c, table, &rows[0, 0], rows.shape[0], &total[0],
                                &stop.flag)
     check(status)
     return result.tolist()

@@ -12,7 +12,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Floats, Seed
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.readings import reading_choice
-from vcgrowth._measures.entropy.measuring import Measuring
+from vcgrowth._measures.entropy.measuring import ESTIMATES_SHARE, Measuring
 from vcgrowth._measures.entropy.plan import Plan, plan_size
 from vcgrowth._measures.entropy.population import population_limits
 from vcgrowth._measures.entropy.result import EntropyCurve
@@ -183,7 +183,9 @@ def _summarise(
     job: Measuring, plan: Plan, results: list[dict[str, list[Any]]], choice: Choice
 ) -> _Summary:
     counted = np.reshape([row for result in results for row in result["counted"]], (-1, 2))
-    estimated = np.reshape([row for result in results for row in result["estimated"]], (-1, 4))
+    estimates = (row for result in results for row in result["estimated"])
+    estimated = np.reshape([job.with_proved_limits(plan, row) for row in estimates], (-1, 4))
+    risk = (1 - job.confidence) * (1 - ESTIMATES_SHARE * bool(plan.paths))
     known = np.repeat(counted[:, 0], counted[:, 1].astype(int))
     order = generator_for(job.seed, plan.size, 2).permutation(plan.samples)
     bits, lows, highs = (np.r_[known, estimated[:, column]][order] for column in range(3))
@@ -196,7 +198,7 @@ def _summarise(
     if plan.enumerated:
         low, high = mean - (bits - lows).mean(), mean + (highs - bits).mean()
     else:
-        low, high = mean_limits(lows, highs, most, free, job.confidence)
+        low, high = mean_limits(lows, highs, most, free, 1 - risk)
     flags = len(estimated) > 0, bool(estimated[:, 3].all())
     least, greatest = low, high = min(low, mean), max(high, mean)
     if isinstance(job.source, DataSet):
@@ -207,7 +209,7 @@ def _summarise(
             enumerated=plan.enumerated,
             most=most,
             free_points=free,
-            risk=choice.share_of(1 - job.confidence),
+            risk=choice.share_of(risk),
         )
         # New points need not have the coincidences of the table, so only theory caps them.
         worst_case = math.log2(max(job.source.family.growth(job.source.dim)(plan.size), 1))

@@ -71,3 +71,10 @@ class Measuring:
     def risk_of_one_estimate(self, plan: Plan) -> float:
         """So that all the estimates at one size hold at once."""
         return max(ESTIMATES_SHARE * (1 - self.confidence) / plan.samples, 2**-52)
+
+    def with_proved_limits(self, plan: Plan, row: list[Any]) -> list[Any]:
+        """An estimate's first four items. One stored without proof gets Markov's limit."""
+        if len(row) > 4:
+            return row[:4]
+        low = max(row[0] + math.log2(self.risk_of_one_estimate(plan)), 0)
+        return [row[0], low, max(self.upper_bits[plan.size], row[0]), False]

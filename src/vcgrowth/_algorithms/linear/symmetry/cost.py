@@ -70,7 +70,7 @@ def estimate_steps(
         affordable = int(allowed / reduced.rank / (each + 100_000))
         sample = flats[: max(min(affordable, _PILOT_FLATS), 3)]
         spent += each * len(sample)
-        job = Pushing(reduced, weights.layout, chain.group, sample, rank)
+        job = Pushing(reduced, weights.layout, chain.group, None, sample, rank)
         tasks = [(index, index + 1) for index in range(len(sample))]
         found = work.local().map(job, tasks, [each] * len(tasks))
         shares = np.concatenate(

@@ -59,6 +59,7 @@ class Pushing:
     reduced: Reduced
     layout: orbits.Layout
     group: orbits.Group
+    affinities: Array | None
     flats: Array
     rank: int
 
@@ -66,7 +67,7 @@ class Pushing:
         flats = self.flats[task[0] : task[1]]
         return self.reduced.decide(
             lambda vectors: orbits.push_to_covers(
-                vectors, self.layout, self.group, flats, self.rank, stop
+                vectors, self.layout, self.group, self.affinities, flats, self.rank, stop
             )
         )
 
@@ -77,10 +78,11 @@ class LineSum:
 
     reduced: Reduced
     layout: orbits.Layout
+    affinities: Array | None
     flats: Array
 
     def __call__(self, task: Sequence[int], stop: StopFlag) -> list[int]:
         flats = self.flats[task[0] : task[1]]
         return self.reduced.decide(
-            lambda vectors: orbits.sum_lines(vectors, self.layout, flats, stop)
+            lambda vectors: orbits.sum_lines(vectors, self.layout, self.affinities, flats, stop)
         )

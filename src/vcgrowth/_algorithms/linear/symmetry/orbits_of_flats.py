@@ -68,7 +68,9 @@ def _push(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> Non
         if time.monotonic() - saved_at > _SAVE_SECONDS:
             frontier.save(work.journal, stage)
             saved_at = time.monotonic()
-        job = Pushing(reduced, weights.layout, chain.group, frontier.flats[:wave], frontier.rank)
+        job = Pushing(
+            reduced, weights.layout, chain.group, None, frontier.flats[:wave], frontier.rank
+        )
         tasks, steps = _split(len(job.flats), each)
         for covers in part_of(work, index, waves).map(job, tasks, steps):
             work.check()
@@ -81,7 +83,7 @@ def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -
     chain, reduced, weights, _ = symmetry
     each = Costs(reduced, chain).line_sum(mean_size(weights, frontier.flats))
     _require_steps(each * len(frontier.flats), work)
-    job = LineSum(reduced, weights.layout, frontier.flats)
+    job = LineSum(reduced, weights.layout, None, frontier.flats)
     # Checkpoints know this stage by that word.
     return work.map(job, *_split(len(frontier.flats), each), stage=f"{stage} closing")
 
