@@ -1,9 +1,10 @@
-/* What every kernel shares: its status and the stop flag. */
+/* What every kernel shares: its status, the stop flag and the meter. */
 #ifndef VCG_CONTROL_H
 #define VCG_CONTROL_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/ieee754.h"
 
@@ -15,12 +16,37 @@ typedef enum {
     VCG_UNDECIDED,
 } vcg_status;
 
-typedef atomic_bool vcg_stop;
+/* The flag that a job's threads share, and the meter of one task. A metered one belongs to a single
+ * thread, so that counting steps needs no atomics and does not depend on timing. */
+typedef struct {
+    atomic_bool own, *flag;
+    bool metered;
+    uint64_t spent, allowed;
+} vcg_stop;
 
-static inline void vcg_stop_set(vcg_stop *stop, bool value) { atomic_store(stop, value); }
+static inline void vcg_stop_init(vcg_stop *stop) {
+    atomic_init(&stop->own, false);
+    stop->flag = &stop->own;
+    stop->metered = false;
+    stop->spent = stop->allowed = 0;
+}
+
+/* Makes `stop` obey the flag of `parent`, which must outlive it, and an allowance of steps. */
+static inline void vcg_stop_meter(vcg_stop *stop, vcg_stop *parent, uint64_t allowed) {
+    stop->flag = parent->flag;
+    stop->metered = true;
+    stop->allowed = allowed;
+}
+
+static inline void vcg_stop_set(vcg_stop *stop) { atomic_store(stop->flag, true); }
+
+/* Counts steps that were really done, of about a nanosecond each. */
+static inline void vcg_spend(vcg_stop *stop, uint64_t steps) {
+    if (stop->metered) stop->spent += steps;
+}
 
 static inline bool vcg_stopped(vcg_stop *stop) {
-    return atomic_load_explicit(stop, memory_order_relaxed);
+    return atomic_load_explicit(stop->flag, memory_order_relaxed) || stop->spent > stop->allowed;
 }
 
 #endif

@@ -23,8 +23,10 @@ vcg_status vcg_echelon(uint64_t *matrix, size_t height, size_t width, uint64_t p
         if (pivot == height) continue;
         used[pivot] = true;
         for (size_t row = 0; row < height && !vcg_stopped(stop); row++)
-            if (row != pivot && matrix[row * width + column])
+            if (row != pivot && matrix[row * width + column]) {
                 clear_column(matrix + row * width, matrix + pivot * width, column, width, modulus);
+                vcg_spend(stop, 2 * width);
+            }
     }
     free(used);
     return vcg_stopped(stop) ? VCG_STOPPED : VCG_OK;

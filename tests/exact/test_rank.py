@@ -63,3 +63,14 @@ def test_a_rank_that_only_the_last_row_reaches():
     vectors = np.outer(np.arange(1, 60), [1, 0, 2, 5])
     vectors[-1, 3] += 1
     assert algebra.find_basis(vectors, Work()).rows.tolist() == [0, 58]
+
+
+def test_crout_finds_the_basis_that_gauss_and_jordan_do():
+    for seed in seeds(60):
+        rng = np.random.default_rng(seed)
+        size, width, inner = rng.integers(1, 40, 3)
+        left = rng.integers(-9, 9, (size, inner)) * (rng.random((size, inner)) < rng.random())
+        right = rng.integers(-9, 9, (inner, width)) * (rng.random((inner, width)) < rng.random())
+        vectors = (left @ right).astype(object) * 3 ** int(rng.integers(90))
+        expected = algebra.modular_basis(vectors, Work())[0]
+        assert np.array_equal(algebra.independent_part(vectors, Work()), expected), seed

@@ -71,7 +71,9 @@ def test_a_subclass_that_overrides_neither_keeps_the_fast_algorithms():
 
 def test_a_call_lifts_its_points_once(monkeypatch):
     sizes, lift = [], hyperplanes.lift
-    monkeypatch.setattr(hyperplanes, "lift", lambda X, **to: sizes.append(len(X)) or lift(X, **to))
+    monkeypatch.setattr(
+        hyperplanes, "lift", lambda X, *a, **k: sizes.append(len(X)) or lift(X, *a, **k)
+    )
     X = grid(6, 2)
     vg.compare([vg.Hyperplanes()], X, X.sum(axis=1) % 2, sizes=[2], time_limit=60)
     assert sizes.count(len(X)) == 1

@@ -139,3 +139,27 @@ def test_a_deadline_ends_the_proof_but_a_stop_flag_ends_the_call():
     stop.set()
     with pytest.raises(Stopped):
         fitting.fewest_errors(vectors, y, Work(stop=stop))
+
+
+@pytest.mark.parametrize(
+    "family", [vg.Hyperplanes(), vg.Hyperplanes(through_origin=True), vg.Balls(), vg.Polynomials(2)]
+)
+def test_a_table_beyond_the_budget_is_fitted_on_a_part(family, monkeypatch):
+    whole, sizes = fitting.fewest_errors, []
+
+    def noting(vectors, *arguments, **options):
+        sizes.append(len(vectors))
+        return whole(vectors, *arguments, **options)
+
+    monkeypatch.setattr("vcgrowth._families.protocol.lifted.fewest_errors", noting)
+    X, random = noise(60_000, 3)
+    clean = (X**2).sum(axis=1) < 2 if family == vg.Balls() else X @ [1, 2, 3] > 0
+    fit = vg.best_fit(family, X, clean, budget=1e7)
+    assert fit.errors == 0 and fit.exact
+    flipped = np.arange(len(X)) % 10 == 0
+    fit = vg.best_fit(family, X, clean ^ flipped, budget=1e7)
+    assert fit.errors == (fit.rule.predict(X) != clean ^ flipped).sum() < 6600 and not fit.exact
+    if family != vg.Hyperplanes(through_origin=True):
+        for y in (random & flipped, ~(random & flipped)):
+            assert vg.best_fit(family, X, y, budget=1e7).errors <= (random & flipped).sum()
+    assert max(sizes) < 25_000

@@ -48,6 +48,11 @@ static inline int lead_of(const uint64_t *vector, int length) {
     return lead;
 }
 
+/* No price foresees these steps. The constants fit the lumpy tables of benchmarks/prices.py. */
+static inline void spend(vcg_checker *checker, int length) {
+    vcg_spend(checker->stop, 12 + 2 * (uint64_t)checker->primes * (uint64_t)length);
+}
+
 static const uint64_t *projected(vcg_checker *checker, int depth, int32_t row) {
     vcg_checker_level *level = checker->levels + depth;
     uint64_t *result = level->rows + (size_t)row * level->row_stride, *out = result;
@@ -56,6 +61,7 @@ static const uint64_t *projected(vcg_checker *checker, int depth, int32_t row) {
     const uint64_t *vector = projected(checker, depth - 1, row);
     if (vcg_stopped(checker->stop)) return result;
     int length = checker->rank - depth + 1;
+    spend(checker, length);
     for (int q = 0; q < checker->primes; q++) {
         int lead = lead_of(pivot, length);
         uint64_t scale = pivot[lead], entry = vector[lead];
@@ -78,6 +84,7 @@ vcg_status vcg_checker_parallel(vcg_checker *checker, int depth, int32_t row, in
     const uint64_t *a = projected(checker, depth, row), *b = projected(checker, depth, other);
     if (vcg_stopped(checker->stop)) return VCG_STOPPED;
     int length = checker->rank - depth;
+    spend(checker, length);
     for (int q = 0; q < checker->primes; q++) {
         int lead = lead_of(a, length);
         for (int c = 0; c < length; c++)

@@ -22,6 +22,7 @@ static bool pivot_column(vcg_tableau *t, size_t depth, size_t e, vcg_limb *out) 
         level->known[size] = true;
     }
     size_t at = level->row * width;
+    vcg_spend(t->stop, rank * (width + 1) * (width + 2));
     vcg_wide_eliminate(out, pivots + at, own, own + at, pivots, rank, &level->divisor, t->scratch);
     memcpy(out + at, own + at, width * sizeof *out);
     if (level->negated) vcg_wide_negate(out + at, width);
@@ -63,6 +64,7 @@ int vcg_exact_cross(vcg_tableau *t, size_t depth, size_t x, size_t y, size_t a, 
     if (!memcmp(input + a * length, input + b * length, length * sizeof *input)) return 0;
     const vcg_limb *first = exact_column(t, depth, a), *second = exact_column(t, depth, b);
     if (!first || !second) return 0;
+    vcg_spend(t->stop, 20 + width * (width + 2));
     return vcg_wide_cross_sign(first + x * width, second + y * width, second + x * width,
                                first + y * width, width, t->scratch);
 }

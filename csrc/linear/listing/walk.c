@@ -47,6 +47,7 @@ static void descend(walker *w, size_t depth, size_t limit, bool at_from, bool at
         size_t row = last_row(w, t->levels[depth].rows, last, b);
         if (!row) continue;
         vcg_tableau_pivot(t, depth, row, b);
+        vcg_spend(t->stop, 25 + b * (10 + t->vectors.rank) / 4);
         w->used[row] = true;
         if (t->status == VCG_OK && !breaks_circuit(w, &t->levels[depth + 1], last))
             descend(w, depth + 1, b, at_from && deeper && b == from,

@@ -116,6 +116,7 @@ static inline bool cuts(vcg_simplex *s, size_t row, const size_t *constraints, s
                         const int8_t *signs, size_t width) {
     s->answer = NONE;
     for (size_t entering = row; !vcg_stopped(s->stop);) {
+        vcg_spend(s->stop, s->rank * (s->rank + 8) * width * (width + 2) / 3);
         size_t place = leaving(s, entering, row, signs, width);
         if (place == NONE) return false;
         pivot(s, place, entering, signs[entering], width);

@@ -70,6 +70,7 @@ static void drop_row(corral *c, size_t place) {
 /* Moves the shares toward least squares, and drops each row whose share reaches zero. */
 static void settle(corral *c, vcg_stop *stop) {
     while (!vcg_stopped(stop)) {
+        vcg_spend(stop, 2 * c->size * c->height);
         for (size_t j = 0; j < c->size; j++) c->target[j] = c->q[(j + 1) * c->height - 1];
         for (size_t j = c->size; j--;) {
             c->target[j] /= c->r[j * c->room + j];
@@ -101,13 +102,14 @@ static double update_residual(corral *c) {
 
 /* A row whose product with the point is below `level`, or `count`. It scans on from `*cursor`. */
 static size_t violated(const double *rows, size_t count, size_t width, const double *point,
-                       double level, size_t *cursor) {
-    size_t worst = count;
-    for (size_t seen = 0; seen < count && (seen % BLOCK || worst == count); seen++) {
+                       double level, size_t *cursor, vcg_stop *stop) {
+    size_t worst = count, seen = 0;
+    for (; seen < count && (seen % BLOCK || worst == count); seen++) {
         double product = vcg_dot(rows + *cursor * width, point, width);
         if (product < level) level = product, worst = *cursor;
         if (++*cursor == count) *cursor = 0;
     }
+    vcg_spend(stop, seen * (width / 2 + 2));
     return worst;
 }
 
@@ -126,7 +128,7 @@ vcg_status vcg_nearest(const double *rows, size_t count, size_t width, double *p
     double square = update_residual(&c), previous = INFINITY;
     while (square > NEGLIGIBLE && square < previous && c.size < room && !vcg_stopped(stop)) {
         /* On the support, the product with the point equals `square`. */
-        size_t row = violated(rows, count, width, c.residual, square / 2, &cursor);
+        size_t row = violated(rows, count, width, c.residual, square / 2, &cursor, stop);
         if (row == count || !add_row(&c, rows + row * width, row)) break;
         settle(&c, stop);
         previous = square;

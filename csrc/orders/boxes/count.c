@@ -2,6 +2,8 @@
 #include "base/backend.h"
 #include "orders/boxes/leaves.h"
 
+enum { REPORTED_EFFORT = 1 << 16 };
+
 VCG_SPECIALISED void walk(vcg_box_tree *tree, vcg_box_share share, vcg_tally *count,
                           vcg_stop *stop, size_t words) {
     size_t skip = share.part;
@@ -19,7 +21,11 @@ VCG_SPECIALISED void walk(vcg_box_tree *tree, vcg_box_share share, vcg_tally *co
             if (sets) break;
         }
         tree->pending--;
+        if (tree->effort < REPORTED_EFFORT) continue;
+        vcg_spend(stop, tree->effort);
+        tree->effort = 0;
     }
+    vcg_spend(stop, tree->effort);
 }
 
 VCG_SPECIALISED void walk_any(vcg_box_tree *tree, vcg_box_share share, vcg_tally *count,

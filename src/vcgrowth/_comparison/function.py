@@ -1,6 +1,8 @@
 """Several families on one data set: their capacity, their fit and their guarantee."""
 
+import dataclasses
 import math
+import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -76,6 +78,7 @@ def compare(
     >>> [row.errors for row in table.rows], table.best
     ([39, 0], Intervals(k=1))
     """
+    start = time.monotonic()
     named, points = _named(families), read_points(X, floats)
     if not len(points):
         raise ValueError("X must hold at least one point to compare families on, not none")
@@ -92,10 +95,12 @@ def compare(
         seed=root_seed(rng),
     )
     with one_bar(plan_work(workers=workers, progress=progress), "Comparing") as work:
-        rows = [
-            measure(name, family, setting, part_of(work, index, len(named)))
-            for index, (name, family) in enumerate(named)
-        ]
+        rows = []
+        for index, (name, family) in enumerate(named):
+            # The time to read the points comes out of the first family's.
+            end = (time.monotonic() if index else start) + setting.seconds
+            own = dataclasses.replace(part_of(work, index, len(named)), deadline=end)
+            rows.append(measure(name, family, setting, own))
     warn_about_families((family for _, family in named), points, X)
     ones: Any = [] if labels is None else np.asarray(y).reshape(-1)[labels]
     return Comparison(

@@ -19,13 +19,15 @@ from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.estimate_count import estimate_from_paths
 from vcgrowth._measures.sampling.sources import DataSet
-from vcgrowth._measures.vc_dimension.function import largest_shattered_set
+from vcgrowth._measures.vc_dimension.function import search_source
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for, root_seed
 
 _STEPS_PER_SECOND = 10**9
 _QUICK_FIT_STEPS = 10**7
+# How long after the deadline the dimension, a rule and the count may still be sought.
+_GRACE_SECONDS = 0.25
 
 _MOST_PATHS = 10_000
 
@@ -77,12 +79,13 @@ class _Measurement:
             (self._growth, 0.1),
         ]
         start, used, seconds = time.monotonic(), 0.0, self.setting.seconds
+        last = max(work.deadline, start) + _GRACE_SECONDS
         for stage, share in stages:
             used += share
             # A stage may use some time that others left, and pays only in part for their overruns.
             now, own = time.monotonic(), share * seconds
-            deadline = min(max(start + used * seconds, now + own / 2), now + 2 * own)
-            if now > start + seconds and stage in (self._estimate, self._entropy, self._growth):
+            deadline = min(max(start + used * seconds, now + own / 2), now + 2 * own, last)
+            if now > work.deadline and stage in (self._estimate, self._entropy, self._growth):
                 self.notes.append("no time was left for all the curves")
                 break
             steps = math.ceil(own * _STEPS_PER_SECOND)
@@ -108,22 +111,27 @@ class _Measurement:
     def _dimension(self, work: Work) -> None:
         source = DataSet(self.trace)
         self.found["capacity"] = self.family.capacity(self.points.dim)
-        seconds = max(work.deadline - time.monotonic(), 1e-9)
-        unhurried = dataclasses.replace(work, deadline=math.inf)
-        dimension = largest_shattered_set(source, seconds, root_seed(self.setting.seed), unhurried)
-        self.found |= {"vc_lower": dimension.lower, "vc_upper": int(dimension.upper)}
-        self.least = 1 << dimension.lower
+        # The worst case takes no time, and stands if no better bound is found.
+        growth, distinct = self.family.growth(self.points.dim), len(self.points.distinct[0])
+        self.bound = lambda size: growth(min(size, distinct))
+        self.most = min(self.most, self.bound(distinct))
+        seed = root_seed(self.setting.seed)
+        _, rows, upper = search_source(source, work.seconds_left(), seed, work)
+        self.found |= {"vc_lower": len(rows), "vc_upper": int(upper)}
+        self.least = 1 << len(rows)
 
     def _fit(self, work: Work) -> None:
         labels = self.setting.labels
         if labels is None:
             return
-        # A quick fit first, since one that the clock stops leaves no rule.
-        for budget in sorted({min(_QUICK_FIT_STEPS, work.budget or 0), work.budget or 0}):
+        # Quicker fits first, since one that the clock stops leaves no rule.
+        steps = work.budget or 0
+        quick = min(_QUICK_FIT_STEPS, steps)
+        for budget in sorted({quick, max(quick, steps // 5), steps}):
             with _if_affordable():
                 brief = dataclasses.replace(work, budget=budget)
                 rule, proved = self.trace.best_fit(labels, brief)
-                rule, errors = rule._fitted_on(self.points), self.trace.errors(rule, labels)
+                rule, errors = rule._fitted_on(self.points), self.trace.errors(rule, labels, work)
                 exact = errors == 0 or bool(proved and self.family.exact)
                 if errors <= self.found.get("errors", errors):
                     self.found |= {"rule": rule, "errors": errors, "errors_exact": exact}

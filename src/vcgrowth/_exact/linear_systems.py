@@ -19,6 +19,8 @@ from vcgrowth._work import Work
 
 # A call into FLINT cannot be interrupted, so none may take many more steps than this.
 BRIEF_STEPS = 2 * 10**8
+# Handing one entry to FLINT.
+_CONVERSION_STEPS = 60
 
 
 def solving_steps(order: int, bits: int) -> int:
@@ -33,8 +35,9 @@ def products(matrix: Integers, vector: list[int], work: Work) -> Iterator[int]:
     words = max(map(int.bit_length, vector)) // 62 + 1
     block = max(1, min(256, 10**6 // (len(vector) * words)))
     for start in range(0, len(matrix), block):
-        work.check()
-        yield from map(int, (to_flint(matrix[start : start + block]) * column).entries())
+        part = matrix[start : start + block]
+        work.spend(part.size * (_CONVERSION_STEPS + 2 * words))
+        yield from map(int, (to_flint(part) * column).entries())
 
 
 def solve_square(matrix: Integers, target: Integers, work: Work) -> tuple[list[int], int]:
@@ -42,9 +45,9 @@ def solve_square(matrix: Integers, target: Integers, work: Work) -> tuple[list[i
     bits = minor_bits(np.column_stack([matrix, target]))
     steps = solving_steps(len(matrix), bits)
     work.require(steps, f"Solving {len(matrix)} linear equations exactly")
-    work.check()
     if steps > BRIEF_STEPS:
         return dixon_solver(matrix, bits, work)(target)
+    work.spend(steps // 2 + _CONVERSION_STEPS * matrix.size)
     numerators, denominator = to_flint(matrix).solve(to_flint(target[:, None])).numer_denom()
     return [int(entry) for entry in numerators.entries()], int(denominator)
 
@@ -54,6 +57,7 @@ def dixon_solver(
 ) -> Callable[[Integers], tuple[list[int], int]]:
     """Like `solve_square`, for any number of targets whose systems have minors of that length."""
     inverse, prime = _modular_inverse(matrix, work)
+    work.spend(_CONVERSION_STEPS * matrix.size)
     return partial(_solve_by_dixon, matrix, to_flint(matrix), inverse, prime, bits, work)
 
 
@@ -75,7 +79,7 @@ def _solve_by_dixon(
         # Digits are gathered in runs, because adding to the long solution is slow.
         run, run_modulus = fmpz_mat(order, 1), fmpz(1)
         for _ in range(min(32, attempt_at - length)):
-            work.check()
+            work.spend(order * (500 + 3 * order))
             digits = (inverse * nmod_mat(rest, prime)).entries()
             digit = fmpz_mat(order, 1, list(map(int, digits)))
             rest = (rest - exact * digit) / prime
@@ -92,12 +96,13 @@ def _solve_by_dixon(
 
 def _modular_inverse(matrix: Integers, work: Work, attempt: int = 0) -> tuple[nmod_mat, int]:
     order, prime = len(matrix), nth_prime(62, attempt)
-    tableau = np.hstack([residues(matrix, prime), np.eye(order, dtype=np.uint64)])
+    tableau = np.hstack([residues(matrix, prime, work), np.eye(order, dtype=np.uint64)])
     row_of = work.call(lambda stop: eliminate(tableau, prime, stop), 4 * order**3)[:order]
     if (row_of < 0).any():
         return _modular_inverse(matrix, work, attempt + 1)
     entries = []
     for column, row in enumerate(row_of):
+        work.spend(3 * _CONVERSION_STEPS * order)
         factor = pow(int(tableau[row, column]), -1, prime)
         entries += [entry * factor % prime for entry in tableau[row, order:].tolist()]
     return nmod_mat(order, order, entries, prime), prime

@@ -6,7 +6,10 @@ import math
 import numpy as np
 from flint import fmpz
 
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.types import Array, Integers
+from vcgrowth._exact.costs import pass_steps
+from vcgrowth._work import Work
 
 
 @functools.cache
@@ -26,8 +29,15 @@ def random_prime(rng: np.random.Generator) -> int:
     return candidate
 
 
-def residues(integers: Integers, prime: int) -> Array:
-    return np.ascontiguousarray(integers % prime, dtype=np.uint64)
+def residues(integers: Integers, prime: int, work: Work | None = None) -> Array:
+    """With `work`, a matrix is reduced in blocks of rows, which count as its steps."""
+    if work is None:
+        return np.ascontiguousarray(integers % prime, dtype=np.uint64)
+    result = np.empty(integers.shape, dtype=np.uint64)
+    for block in row_blocks(*integers.shape):
+        work.spend(pass_steps(integers[block]))
+        result[block] = integers[block] % prime
+    return result
 
 
 def minor_bits(vectors: Integers, order: int | None = None) -> int:

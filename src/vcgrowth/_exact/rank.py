@@ -8,16 +8,20 @@ steps.
 import itertools
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from vcgrowth._base.arrays import narrowed, row_blocks
 from vcgrowth._base.types import Array, Indices, Integers
+from vcgrowth._exact.costs import pass_steps
 from vcgrowth._exact.flint_matrices import from_flint, to_flint
 from vcgrowth._exact.linear_systems import BRIEF_STEPS, dixon_solver, solving_steps
 from vcgrowth._exact.primes import minor_bits, nth_prime, residues
+from vcgrowth._kernels.control import Stopped
 from vcgrowth._kernels.exact.echelon import eliminate
+from vcgrowth._kernels.exact.independent import independent_rows
 from vcgrowth._work import Work
 
 # FLINT finds the rank of this many words at once, however they are arranged.
@@ -36,6 +40,25 @@ class Basis(NamedTuple):
         return len(self.rows)
 
 
+class PartialBasis(Stopped):
+    """The time ran out. `rows` are independent, and there may be more."""
+
+    def __init__(self, rows: Indices) -> None:
+        super().__init__(rows)
+        self.rows = rows
+
+
+def independent_part(vectors: Integers, work: Work, attempt: int = 0) -> Basis:
+    """The earliest rows that are independent modulo a prime. An unlucky one leaves some out."""
+    prime, room = nth_prime(62, attempt), min(vectors.shape)
+    matrix, pivots = residues(vectors, prime, work), np.full((2, room), -1, dtype=np.int64)
+    try:
+        rank = work.call(partial(independent_rows, matrix, prime, pivots), matrix.size * room)
+    except Stopped as stopped:
+        raise PartialBasis(pivots[0, pivots[0] >= 0]) from stopped
+    return Basis(*pivots[:, :rank])
+
+
 def modular_basis(vectors: Integers, work: Work, attempt: int = 0) -> tuple[Basis, Array]:
     """The earliest rows that are independent modulo a prime, and which of them each row uses.
 
@@ -43,7 +66,7 @@ def modular_basis(vectors: Integers, work: Work, attempt: int = 0) -> tuple[Basi
     rank, may come from an unlucky prime.
     """
     prime = nth_prime(62, attempt)
-    tableau = residues(vectors.T, prime)
+    tableau = residues(vectors.T, prime, work)
     column_of = work.call(
         lambda stop: eliminate(tableau, prime, stop), 2 * tableau.size * min(tableau.shape)
     )
@@ -52,16 +75,28 @@ def modular_basis(vectors: Integers, work: Work, attempt: int = 0) -> tuple[Basi
 
 
 def find_basis(vectors: Integers, work: Work) -> Basis:
-    """A basis of the rows' span. The columns keep every linear dependence among the rows."""
-    basis, _ = modular_basis(vectors[: 2 * vectors.shape[1]], work)
-    if basis.rank == min(vectors.shape):
-        return basis
-    for attempt in itertools.count():
-        if attempt or len(vectors) > 2 * vectors.shape[1]:
-            basis, _ = modular_basis(vectors, work, attempt)
-        if basis.rank == min(vectors.shape) or _spans(vectors, basis, work):
-            break
+    """A basis of the rows' span. The columns keep every linear dependence among the rows.
+
+    If it is stopped, it raises PartialBasis with the most independent rows that it has seen.
+    """
+    best = np.empty(0, dtype=np.intp)
+    try:
+        basis = independent_part(vectors[: 2 * vectors.shape[1]], work)
+        for attempt in itertools.count():
+            best = max(best, basis.rows, key=len)
+            if basis.rank < min(vectors.shape) and (attempt or len(vectors) > 2 * vectors.shape[1]):
+                basis = independent_part(vectors, work, attempt)
+                best = max(best, basis.rows, key=len)
+            if basis.rank == min(vectors.shape) or _spans(vectors, basis, work):
+                break
+    except Stopped as stopped:
+        raise PartialBasis(longest_seen(best, stopped)) from stopped
     return basis
+
+
+def longest_seen(rows: Indices, error: Exception) -> Indices:
+    """These independent rows, or those that came with the error if they are more."""
+    return max(rows, error.rows, key=len) if isinstance(error, PartialBasis) else rows
 
 
 def _length(integers: Integers) -> int:
@@ -93,8 +128,9 @@ def _is_product(left: Integers, right: Integers, target: Integers, factor: int, 
     right_bits = _length(right) + len(used).bit_length()
     cells = len(used) + right.shape[1] + right.size * (right_bits // 64 + 1) // 16
     for block in row_blocks(len(left), cells, _BLOCK_CELLS):
-        work.check()
         part, wanted = left[block, used], target[block]
+        limbs = (right_bits // 64 + 1) * (_length(part) // 64 + 1)
+        work.spend(2 * (pass_steps(part) + pass_steps(wanted)) + wanted.size * len(used) * limbs)
         if max(_length(part) + right_bits, _length(wanted) + factor.bit_length()) < 63:
             equal = np.array_equal(narrowed(part) @ right, narrowed(wanted) * factor)
         else:
@@ -122,6 +158,8 @@ def _solutions(
     for block in row_blocks(count, steps, BRIEF_STEPS):
         work.check()
         solution, common = exact.solve(to_flint(targets[:, block])).numer_denom()
+        words = int(common).bit_length() // 62 + 1
+        work.spend(order**3 + solution.ncols() * order * (200 + 5 * words * (order + words)))
         yield block, from_flint(solution), int(common)
 
 

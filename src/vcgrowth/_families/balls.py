@@ -7,15 +7,16 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import Lift, whole_multiple
+from vcgrowth._algorithms.linear.signs import polynomial_signs
+from vcgrowth._algorithms.orders.columns import require_columns
 from vcgrowth._base import checks
-from vcgrowth._base.arrays import narrowed
-from vcgrowth._base.types import Array, Exact, Indices, Integers, Labels, Packed
-from vcgrowth._exact.rank import find_basis
+from vcgrowth._base.arrays import narrowed, row_blocks
+from vcgrowth._base.types import Array, Exact, Integers, Labels, Packed
+from vcgrowth._exact.costs import pass_steps
 from vcgrowth._families.protocol.growth import GrowthFunction, sauer_growth
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
 from vcgrowth._families.protocol.proofs import Rule
@@ -32,18 +33,37 @@ class BallRule(Rule):
     squared_radius: Exact
 
     def _labels(self, points: Points) -> Labels:
-        offsets = points.exact() - np.array(self.centre, dtype=object)
-        return (offsets * offsets).sum(axis=1) <= self.squared_radius
+        require_columns(points, len(self.centre))
+        centre, columns = [Fraction(c) for c in self.centre], range(points.dim)
+        constant = Fraction(self.squared_radius) - sum(c * c for c in centre)
+        coefficients: list[Exact] = [constant, *(2 * c for c in centre), *(-1 for _ in columns)]
+        monomials = [(), *((j,) for j in columns), *((j, j) for j in columns)]
+        return polynomial_signs(points, coefficients, monomials) >= 0
 
 
 class _BallTrace(LiftedTrace):
     _pinned = 1
 
-    @cached_property
-    def vectors(self) -> Integers:
-        coordinates = self.lifted.vectors.astype(object)
-        squares = (coordinates[:, 1:] ** 2).dot(np.array(_metric(self.lifted), dtype=object))
-        return narrowed(_with_pin(np.column_stack([coordinates * coordinates[:, :1], squares])))
+    def _expand(self, lifted: Lift, work: Work) -> Integers:
+        (size, width), metric = lifted.vectors.shape, _metric(lifted)
+        short = lifted.vectors.dtype != object and (
+            int(np.abs(lifted.vectors).max(initial=1)) ** 2 * (1 + sum(metric)) < 2**62
+        )
+        vectors = np.zeros((size + 1, width + 1), dtype=np.int64 if short else object)
+        vectors[0, -1] = -1
+        for block in row_blocks(size, width):
+            coordinates, rows = lifted.vectors[block].astype(vectors.dtype), vectors[1:][block]
+            work.spend(3 * pass_steps(coordinates))
+            leading = coordinates[:, :1]
+            rows[:, :-1] = coordinates if (leading == 1).all() else coordinates * leading
+            rows[:, -1] = (coordinates[:, 1:] ** 2).dot(np.array(metric, dtype=vectors.dtype))
+        return narrowed(vectors)
+
+    def _constant_rule(self, label: bool) -> Rule:
+        values, dim = self.points.values, self.points.dim
+        # Twice the largest value, since a float may stand for a decimal that is a little larger.
+        reach = 2 * max(-int(values.min(initial=0)), int(values.max(initial=0))) + 2
+        return BallRule((0,) * dim, dim * reach**2 if label else -1, _reading=self.points.reading)
 
     def _features(self) -> Array:
         x = self.points.exact()
@@ -72,8 +92,8 @@ class _BallTrace(LiftedTrace):
         # The complement of a missing sign pattern is missing too.
         return None if signs is None else signs[1:] == signs[0]
 
-    def largest_shattered(self, work: Work) -> Indices:
-        return find_basis(self.lifted.vectors, work).rows
+    def _shattering_vectors(self, work: Work) -> Integers:
+        return self._lift(work).vectors
 
 
 @dataclass(frozen=True)

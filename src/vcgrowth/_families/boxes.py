@@ -32,6 +32,8 @@ from vcgrowth._work import Work
 _MOST_POINTS_IN_BATCH = 64
 _STEPS_PER_LISTED = 30
 _MOST_TRIAL_STEPS = 2 * 10**10
+# A fit that ends at its deadline may still label a table this small.
+_BRIEF_CELLS = 10**6
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,11 +44,15 @@ class BoxRule(Rule):
     high: tuple[Exact, ...] | None
 
     def _labels(self, points: Points) -> Labels:
+        return self._inside(points, Work())
+
+    def _inside(self, points: Points, work: Work) -> Labels:
         if self.low is None or self.high is None:
             return np.zeros(len(points), dtype=bool)
         require_columns(points, len(self.low))
         inside = np.ones(len(points), dtype=bool)
         for index, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
+            work.check()
             column = Column(points, index)
             inside &= column.within(column.below(low), column.up_to(high))
         return inside
@@ -122,7 +128,9 @@ class _BoxTrace(CoordinatewiseTrace):
         chunks = boxes.labellings(
             *sort_columns(self.points.values, work), streams.rows_per_chunk(size)
         )
-        return streams.supervised(itertools.chain(empty, chunks), total, work)
+        return streams.supervised(
+            itertools.chain(empty, chunks), total, work, _STEPS_PER_LISTED // 2
+        )
 
     def realises(self, labels: Labels, work: Work) -> bool:
         return not len(trapped_zeros(self.points.values, labels))
@@ -132,6 +140,11 @@ class _BoxTrace(CoordinatewiseTrace):
         if len(trapped):
             return Obstruction(against_boxes(self.points.values, labels, trapped[0], work))
         return _bounding_box(self.points, labels)
+
+    def predictions(self, rule: Rule, work: Work) -> Labels:
+        if isinstance(rule, BoxRule) and self.points.values.size > _BRIEF_CELLS:
+            return rule._inside(self.points, work)
+        return super().predictions(rule, work)
 
     def owns(self, rule: Rule) -> bool:
         return isinstance(rule, BoxRule)

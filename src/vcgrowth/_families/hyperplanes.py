@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import Lift, lift, whole_multiple
+from vcgrowth._algorithms.linear.signs import polynomial_signs
+from vcgrowth._algorithms.orders.columns import require_columns
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Integers, Labels
 from vcgrowth._families.protocol.identity import ALWAYS_STORED
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
 from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.trace import prepared
 from vcgrowth._points import Points
+from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,15 +32,10 @@ class HyperplaneRule(Rule):
     _tilted: bool = field(default=False, kw_only=True)
 
     def _scores(self, points: Points) -> Array:
-        """weights·x + bias, times a positive number that makes it whole."""
-        columns = [points.scaled_column(j) for j in range(points.dim)]
-        ratios = [Fraction(w) / d for w, (_, d) in zip(self.weights, columns, strict=True)]
-        bias, *factors = whole_multiple([Fraction(self.bias), *ratios])
-        scores = np.full(len(points), bias, dtype=object)
-        for factor, (numerators, _) in zip(factors, columns, strict=True):
-            if factor:
-                scores += numerators.astype(object) * factor
-        return scores
+        """The signs of weights·x + bias."""
+        require_columns(points, len(self.weights))
+        monomials = [(), *((j,) for j in range(points.dim))]
+        return polynomial_signs(points, [self.bias, *self.weights], monomials)
 
     def _labels(self, points: Points) -> Labels:
         scores = self._scores(points)
@@ -54,13 +52,18 @@ def _leads_positive(rows: Array) -> Labels:
 
 
 class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
-    @cached_property
-    def lifted(self) -> Lift:
-        return lift(self.points, shift=not self.family.through_origin)
+    @prepared
+    def _lift(self, work: Work) -> Lift:
+        return lift(self.points, work, shift=not self.family.through_origin)
 
-    @cached_property
-    def vectors(self) -> Integers:
-        return self.lifted.vectors[:, int(self.family.through_origin) :]
+    def _expand(self, lifted: Lift, work: Work) -> Integers:
+        return lifted.vectors[:, int(self.family.through_origin) :]
+
+    def _constant_rule(self, label: bool) -> Rule | None:
+        if self.family.through_origin:
+            return None
+        weights = (0,) * self.points.dim
+        return HyperplaneRule(weights, 1 if label else -1, _reading=self.points.reading)
 
     def _features(self) -> Array:
         x = self.points.exact()

@@ -5,22 +5,21 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.lifting import whole_multiple
+from vcgrowth._algorithms.linear.lifting import Lift, whole_multiple
+from vcgrowth._algorithms.linear.signs import Monomial, polynomial_signs
 from vcgrowth._base import checks
-from vcgrowth._base.arrays import narrowed
+from vcgrowth._base.arrays import narrowed, row_blocks
 from vcgrowth._base.limits import MAX_DEGREE, MAX_MONOMIALS, TooLargeError, require_memory, roughly
 from vcgrowth._base.types import Array, Exact, Integers, Labels
+from vcgrowth._exact.costs import PYTHON_INT_STEPS, WORD_STEPS
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
-
-# The coordinates that are multiplied, in order and with repeats: (0, 0, 2) is x₀²·x₂.
-Monomial = tuple[int, ...]
+from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,8 +30,7 @@ class PolynomialRule(Rule):
     monomials: tuple[Monomial, ...]
 
     def _labels(self, points: Points) -> Labels:
-        values = _products(points.exact(), self.monomials)
-        return values.dot(np.array(self.coefficients, dtype=object)) > 0
+        return polynomial_signs(points, self.coefficients, self.monomials) > 0
 
 
 class _PolynomialTrace(LiftedTrace["Polynomials"]):
@@ -49,28 +47,39 @@ class _PolynomialTrace(LiftedTrace["Polynomials"]):
             )
         return list(itertools.combinations_with_replacement(range(dim + 1), degree))
 
-    @cached_property
-    def vectors(self) -> Integers:
-        size, monomials, lifted = len(self), self._monomials, self.lifted
+    @property
+    def _width(self) -> int:
+        return len(self._monomials)
+
+    def _expand(self, lifted: Lift, work: Work) -> Integers:
+        size, monomials = len(self), self._monomials
         bits = int(np.abs(lifted.vectors).max(initial=1)).bit_length() * len(monomials[0])
         cell_bytes = 8 if bits <= 62 else 40 + bits // 7
         what = f"A table of {len(monomials)} monomials on {size} points"
         require_memory(size * len(monomials) * cell_bytes, what, "Lower the degree.")
-        factors = lifted.vectors.astype(np.int64 if 0 < bits <= 62 else object)
-        return narrowed(_products(factors, monomials))
+        short, degree = 0 < bits <= 62, len(monomials[0])
+        cell_steps = WORD_STEPS if short else PYTHON_INT_STEPS + bits // 8
+        work.spend(size * len(monomials) * degree * cell_steps)
+        products = _products(lifted.vectors.astype(np.int64 if short else object), monomials, work)
+        return products if short else narrowed(products)
+
+    def _constant_rule(self, label: bool) -> Rule:
+        return PolynomialRule((1 if label else -1,), ((),), _reading=self.points.reading)
 
     def _features(self) -> Array:
         coordinates = np.insert(self.points.exact(), 0, 1, axis=1)
-        return _products(coordinates, self._monomials)
+        return _products(coordinates, self._monomials, Work())
 
     def _rule(self, weights: Sequence[int]) -> Rule:
-        terms = {
-            tuple(j - 1 for j in monomial if j): Fraction(weight)
-            for monomial, weight in zip(self._monomials, weights, strict=True)
-            if weight
-        }
-        for column, (scale, shift) in enumerate(self.lifted.affine_forms()):
-            terms = _substituted(terms, column, scale, shift)
+        # Times `unit`, every lifted coordinate is a·x + b with whole a and b.
+        lifted = self.lifted
+        unit = math.lcm(*lifted.divisors)
+        terms: dict[Monomial, int] = defaultdict(int)
+        for monomial, weight in zip(self._monomials, weights, strict=True):
+            if weight:
+                terms[tuple(j - 1 for j in monomial if j)] = weight * unit ** monomial.count(0)
+        forms = zip(lifted.denominators, lifted.shifts, lifted.divisors, strict=True)
+        _substitute(terms, [(d * unit // g, -s * unit // g) for d, s, g in forms])
         used = sorted(
             (monomial for monomial in terms if terms[monomial]), key=lambda m: (len(m), m)
         )
@@ -99,23 +108,31 @@ class Polynomials(LiftedFamily):
         return math.comb(dim + self.degree, self.degree)
 
 
-def _products(factors: Array, monomials: Sequence[Monomial]) -> Array:
-    result = np.ones((len(factors), len(monomials)), dtype=factors.dtype, order="F")
-    for index, monomial in enumerate(monomials):
-        for column, repeats in itertools.groupby(monomial):
-            result[:, index] *= factors[:, column] ** len(list(repeats))
+def _products(factors: Array, monomials: Sequence[Monomial], work: Work) -> Array:
+    """The values of monomials that all have one degree."""
+    result = np.empty((len(factors), len(monomials)), dtype=factors.dtype)
+    places = np.array(monomials, dtype=np.intp).T
+    for block in row_blocks(*result.shape):
+        result[block] = 1
+        for index, columns in enumerate(places):
+            work.check()
+            values = factors[block].take(columns, axis=1)
+            result[block] = result[block] * values if index else values
     return result
 
 
-def _substituted(
-    terms: dict[Monomial, Fraction], column: int, scale: Fraction, shift: Fraction
-) -> dict[Monomial, Fraction]:
-    """The polynomial with scale·x + shift in the place of one coordinate x."""
-    result = defaultdict(Fraction, {m: value for m, value in terms.items() if column not in m})
-    for monomial, coefficient in terms.items():
-        if power := monomial.count(column):
-            start = monomial.index(column)
+def _substitute(terms: dict[Monomial, int], forms: list[tuple[int, int]]) -> None:
+    """Put scale·x + shift in the place of each coordinate x. Missing terms must read as 0."""
+    containing = defaultdict(set)
+    for monomial in terms:
+        for column in monomial:
+            containing[column].add(monomial)
+    for column, (scale, shift) in enumerate(forms):
+        for monomial, coefficient in [(m, terms.pop(m)) for m in containing[column]]:
+            start, power = monomial.index(column), monomial.count(column)
             for kept in range(power + 1):
+                lower = monomial[: start + kept] + monomial[start + power :]
                 factor = math.comb(power, kept) * scale**kept * shift ** (power - kept)
-                result[monomial[: start + kept] + monomial[start + power :]] += coefficient * factor
-    return result
+                terms[lower] += coefficient * factor
+                for later in monomial[start + power :]:
+                    containing[later].add(lower)

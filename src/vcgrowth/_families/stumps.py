@@ -79,6 +79,7 @@ class _StumpTrace(CoordinatewiseTrace):
         return bound
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
+        work.require(self.price(work), f"Sorting {len(self)} points in {self.points.dim} columns")
         orders, fresh = self._cuts(work)
         constants = [streams.constant(len(self), label) for label in (False, True)]
         splits = (

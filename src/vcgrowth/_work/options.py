@@ -7,15 +7,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import closing
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from vcgrowth._base import checks
-from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError, roughly
+from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._work.checkpoint import Journal
+from vcgrowth._work.meter import Bill, Meter, Metered, refusal
 from vcgrowth._work.progress import Progress, reporting
 from vcgrowth._work.remote import as_executor, run_on_executor
 from vcgrowth._work.surroundings import AsInCaller
@@ -27,6 +29,8 @@ T = TypeVar("T")
 # Less work than this ends sooner than a thread starts, and too soon for Ctrl-C to matter.
 _INLINE_STEPS = 10**6
 _RECHECKED_TASKS = 8
+# So brief a run is never cut off, whatever the budget.
+_UNMETERED_STEPS = 10**6
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Work:
     deadline: float = math.inf
     # Set inside a task, whose own subtasks run in its thread and obey its flag.
     stop: StopFlag | None = None
+    # Adds up the steps that kernels and `spend` report. See `metered`.
+    meter: Meter | None = None
 
     def affords(self, steps: float) -> bool:
         return self.budget is None or steps <= self.budget
@@ -49,11 +55,27 @@ class Work:
     def require(self, steps: float, what: str, advice: str = "") -> None:
         """Refuse `what` if its steps, about a nanosecond each, are beyond the budget."""
         if self.budget is not None and steps > self.budget:
-            raise TooLargeError(
-                f"{what} takes about {roughly(steps)} steps, beyond the budget of "
-                f"{roughly(self.budget)}. {advice + ' ' if advice else ''}"
-                "To run it anyway, pass budget=None."
-            )
+            raise refusal(steps, self.budget, what, advice)
+
+    def metered(self, what: str, advice: str = "", times: int = 1) -> "Work":
+        """The same options for `what`, which ends in TooLargeError once it has spent the budget.
+
+        A batch gets the budget several `times`. Work that is metered already keeps its meter.
+        """
+        if self.budget is None or self.meter is not None:
+            return self
+        meter = Meter(what, max(times * self.budget, _UNMETERED_STEPS), advice)
+        return dataclasses.replace(self, meter=meter)
+
+    def unmetered(self) -> "Work":
+        """The same options without a budget."""
+        return dataclasses.replace(self, budget=None, meter=None)
+
+    def spend(self, steps: float) -> None:
+        """Count steps that are about to be done outside a kernel, and `check`."""
+        if self.meter is not None:
+            self.meter.spend(steps)
+        self.check()
 
     def check(self) -> None:
         """Raise Stopped if this work should end. Long Python loops call it."""
@@ -62,6 +84,9 @@ class Work:
             self.stop.check()
         if time.monotonic() > self.deadline:
             raise Stopped
+
+    def seconds_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0)
 
     def within(self, seconds: float) -> "Work":
         """The same options, with a deadline at most `seconds` from now."""
@@ -75,7 +100,12 @@ class Work:
         """Run one kernel call so that Ctrl-C and the deadline can stop it."""
         if steps < _INLINE_STEPS or self.stop is not None:
             self.check()
-            return job(self.stop or StopFlag())
+            if self.meter is None:
+                return job(self.stop or StopFlag())
+            billed = Metered(lambda _, stop: job(stop), self.meter.left)
+            bill = billed(None, self.stop or StopFlag())
+            self.meter.spend(bill.steps)
+            return bill.result
         return self.local().map(lambda _, stop: job(stop), [None], [steps])[0]
 
     def map(
@@ -99,11 +129,19 @@ class Work:
             again = self.local().map(job, [tasks[i] for i in sample], [steps[i] for i in sample])
             journal.confirm([results[index] for index in sample], again)
         pending = [(index, task) for index, task in enumerate(tasks) if index not in results]
-        arrived: deque[tuple[int, T]] = deque()
+        arrived: deque[tuple[int, Any]] = deque()
+        meter = self.meter
+        billed = None if meter is None else Metered(job, meter.left)
 
         def collect(advance: Callable[[float], None]) -> None:
             while arrived:
                 index, result = arrived.popleft()
+                if meter and billed:
+                    meter.spent += result.steps
+                    billed.left = meter.left
+                    if not result.finished:
+                        continue
+                    result = result.result
                 results[index] = result
                 if journal:
                     journal.record(name, tasks[index], result)
@@ -115,13 +153,15 @@ class Work:
                 collect(advance)
                 if journal:
                     journal.save_if_due()
+                if meter:
+                    meter.spend(0)
                 if len(results) < len(tasks):
                     self.check()
 
             try:
                 advance(sum(steps[index] for index in results))
-                self._run(job, pending, steps, arrived.append, poll)
-                collect(advance)
+                self._run(billed or job, pending, steps, arrived.append, poll)
+                poll()
             finally:
                 if journal:
                     # Tasks that ended just before an error or Ctrl-C are kept too.
@@ -161,10 +201,22 @@ class Work:
         `emit` blocks while the reader lags, which bounds memory, and raises Stopped once the
         reader has gone.
         """
+        meter = self.meter
+        billed = Metered(job, meter.left if meter else math.inf)
+
+        def run(task: Any, stop: StopFlag, emit: Callable[[Any], None]) -> None:
+            emit(billed(task, stop, emit))
+
         with reporting(self.progress, label, sum(steps)) as advance:
-            yield from stream_from_threads(
-                job, tasks, self.workers, self.check, lambda index: advance(steps[index])
+            chunks = stream_from_threads(
+                run if meter else job, tasks, self.workers, self.check, lambda i: advance(steps[i])
             )
+            with closing(chunks):
+                for chunk in chunks:
+                    if isinstance(chunk, Bill):
+                        self.spend(chunk.steps)
+                    else:
+                        yield chunk
 
 
 def plan_work(

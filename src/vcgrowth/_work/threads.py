@@ -9,7 +9,7 @@ import mmap
 import queue
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from threading import Thread
 from typing import Any, TypeVar
@@ -107,7 +107,7 @@ def stream_from_threads(
     workers: int,
     check: Callable[[], None],
     on_finished: Callable[[int], None],
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """Yield what the tasks emit, in task order, with at most `workers` of them running ahead."""
     stop = StopFlag()
     started = (_Producer(job, task, stop) for task in tasks)

@@ -6,17 +6,22 @@ A shift and a scale of each column keep the integers small. It takes a few opera
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from vcgrowth._base.arrays import narrowed, row_blocks
 from vcgrowth._base.types import Array, Exact, Integers
+from vcgrowth._exact.costs import pass_steps
 from vcgrowth._points import Points
 from vcgrowth._points.points import denominators_exceed
+from vcgrowth._work import Work
 
 _BLOCK_CELLS = 2**12
+_STACKED_CELLS = 2**20
+# Turning a column into integers, and each of its values.
+_COLUMN_STEPS = 20_000
+_READING_STEPS = 15
 
 
 class Lift(NamedTuple):
@@ -33,28 +38,30 @@ class Lift(NamedTuple):
         return [(Fraction(d, g), Fraction(-s, g)) for d, s, g in parts]
 
 
-def lift(points: Points, *, shift: bool = True) -> Lift:
+def lift(points: Points, work: Work | None = None, *, shift: bool = True) -> Lift:
     """Homogeneous integer coordinates. Without `shift`, the origin stays where it is."""
+    work = work or Work()
     if points.values.dtype.kind in "iu":
         numerators, denominators = narrowed(points.values), [1] * points.dim
         leading = np.ones(len(points), dtype=np.int64)
     else:
-        numerators, denominators, leading = _cleared(points)
-    # In blocks, since Ctrl-C cannot interrupt one operation on many Python ints.
-    blocks = list(row_blocks(len(points), points.dim))
+        numerators, denominators, leading = _cleared(points, work)
     shifts = np.zeros(points.dim, dtype=np.int64)
-    if shift and blocks and (leading == 1).all():
-        shifts = reduce(np.minimum, (numerators[block].min(axis=0) for block in blocks))
-    divisors = _column_divisors(numerators, shifts)
+    if shift and len(points) and (leading == 1).all():
+        # The values compare as the exact numbers do, and floats far faster than Python ints.
+        shifts = numerators[points.values.argmin(axis=0), np.arange(points.dim)]
+    divisors = _column_divisors(numerators, shifts, work)
     vectors = np.empty((len(points), points.dim + 1), dtype=numerators.dtype)
-    for block in blocks:
+    # In blocks, since neither Ctrl-C nor a deadline can interrupt one operation of NumPy.
+    for block in row_blocks(len(points), points.dim):
+        work.spend(pass_steps(numerators[block]))
         shifted = numerators[block] - shifts
         vectors[block, 0] = leading[block]
         vectors[block, 1:] = shifted // divisors if (divisors != 1).any() else shifted
     return Lift(narrowed(vectors), denominators, shifts.tolist(), divisors.tolist())
 
 
-def _cleared(points: Points) -> tuple[Integers, list[int], Integers]:
+def _cleared(points: Points, work: Work) -> tuple[Integers, list[int], Integers]:
     """Clear denominators by column, or by row where a column's have little in common."""
     columns: list[Array] = []
     denominators: list[int] = []
@@ -64,12 +71,21 @@ def _cleared(points: Points) -> tuple[Integers, list[int], Integers]:
             by_row, denominator = True, 1
         else:
             column, denominator = points.scaled_column(j)
+        work.spend(_COLUMN_STEPS + _READING_STEPS * len(column) + pass_steps(column))
         columns.append(column)
         denominators.append(denominator)
-    cells = np.column_stack(columns) if columns else np.empty((len(points), 0), dtype=np.int64)
+    kind = object if any(column.dtype == object for column in columns) else np.int64
+    cells = np.empty(points.values.shape, dtype=kind)
+    for block in row_blocks(len(points), points.dim, _STACKED_CELLS) if columns else ():
+        work.check()
+        cells[block] = np.column_stack([column[block] for column in columns])
     if not by_row:
         return cells, denominators, np.ones(len(points), dtype=np.int64)
-    rows = narrowed([whole_multiple([1, *row]) for row in cells.tolist()])
+    multiples = []
+    for row in cells:
+        work.spend(10 * pass_steps(row))
+        multiples.append(whole_multiple([1, *row.tolist()]))
+    rows = narrowed(multiples)
     return rows[:, 1:], denominators, rows[:, 0]
 
 
@@ -78,10 +94,11 @@ def _unrelated_denominators(column: Array) -> bool:
     return denominators_exceed(column, 2 * largest.bit_length() + 16)
 
 
-def _column_divisors(numerators: Integers, shifts: Array) -> Array:
+def _column_divisors(numerators: Integers, shifts: Array, work: Work) -> Array:
     """The first rows usually settle them at 1, which spares the rest."""
     divisors = np.zeros(numerators.shape[1], dtype=numerators.dtype)
     for block in row_blocks(len(numerators), len(divisors), _BLOCK_CELLS):
+        work.check()
         divisors = np.gcd(divisors, np.gcd.reduce(numerators[block] - shifts, axis=0, initial=0))
         if (divisors == 1).all():
             break

@@ -5,12 +5,13 @@ deletion and restriction, so it serves as a cross-check.
 """
 
 import itertools
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.matroid import scattered_lines, spanning_columns
-from vcgrowth._base.combinatorics import subsets_up_to
+from vcgrowth._base.combinatorics import cover_count, subsets_up_to
 from vcgrowth._base.limits import require_memory
 from vcgrowth._base.types import Array, Integers
 from vcgrowth._exact.limbs import minor_width, to_limbs
@@ -23,8 +24,13 @@ _TASK_STEPS = 10**7
 ADVICE = 'Use method="auto", or estimate_count.'
 
 
-def count_by_lp(vectors: Integers, work: Work) -> int:
-    """Extend each feasible labelling of the first rows by the next row, with one LP a node."""
+def count_by_lp(
+    vectors: Integers, work: Work, reprice: Callable[[int, int], int] | None = None
+) -> int:
+    """Extend each feasible labelling of the first rows by the next row, with one LP a node.
+
+    `reprice` may lower the price, given the steps and the chambers of general position.
+    """
     lines = scattered_lines(vectors)
     size = len(lines)
     if not size:
@@ -34,7 +40,9 @@ def count_by_lp(vectors: Integers, work: Work) -> int:
     lines = spanning_columns(lines, work)
     rank, width = lines.shape[1], minor_width(lines)
     steps = subsets_up_to(size - 1, rank) * 2 * rank * (rank + 8) * width * (width + 2)
-    work.require(steps, f"{what} in rank {rank}", ADVICE)
+    # `steps` cuts the tasks, which checkpoints rely on. Half of it is nearer to their cost.
+    price = reprice(steps // 2, cover_count(size, rank)) if reprice else steps // 2
+    work.require(price, f"{what} in rank {rank}", ADVICE)
     # The opposite of a chamber is one too, so the first label is fixed.
     free = min(size - 1, 12, (steps // _TASK_STEPS).bit_length())
     tasks = ["1" + "".join(labels) for labels in itertools.product("01", repeat=free)]

@@ -99,6 +99,7 @@ def count(orders: Orders, work: Work) -> int:
     depth = 0 if parts == 1 else max(int(np.count_nonzero(deeper)), 1)
     tasks = [[depth, part, parts] for part in range(parts)]
     job = partial(boxes.count, *orders.batched())
+    work = work.metered(what.lower(), _ADVICE)
     shares = work.map(job, tasks, [steps / parts] * parts, "Counting", "boxes")
     return 1 + sum(share for (share,) in shares)
 

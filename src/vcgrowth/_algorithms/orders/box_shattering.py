@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._points import Points
@@ -26,11 +27,13 @@ def largest_shattered(points: Points, work: Work) -> Indices:
     """The rows of a largest shattered set. Past the deadline, raise Unfinished."""
     if not points.dim or not len(points):
         return np.arange(min(len(points), 1))
-    search = _Backtrack(points, work)
+    search = None
     try:
+        search = _Backtrack(points, work)
         search.run()
     except Stopped as stopped:
-        raise Unfinished(np.array(search.best, dtype=np.intp), len(search.keys)) from stopped
+        best, most = (search.best, len(search.keys)) if search else ([0], 2 * points.dim)
+        raise Unfinished(np.array(best, dtype=np.intp), most) from stopped
     return np.array(search.best, dtype=np.intp)
 
 
@@ -40,18 +43,25 @@ def _bits(flags: Array) -> int:
 
 class _Backtrack:
     def __init__(self, points: Points, work: Work) -> None:
-        ranks = points.ranks().T
-        ranks = ranks[ranks.any(axis=1)]
-        self.keys = np.concatenate([ranks, ranks.max(axis=1, initial=0)[:, None] - ranks])
+        orders = sort_columns(points.values, work)
+        varying = np.flatnonzero(orders.starts[:, 1:].any(axis=1))
+        self.keys = np.empty((2 * len(varying), len(points)), dtype=np.int32)
+        for direction, column in enumerate(varying):
+            work.check()
+            ranks = orders.starts[column].cumsum() - 1
+            self.keys[direction, orders.rows[column]] = ranks
+            self.keys[direction + len(varying)] = ranks[-1] - self.keys[direction]
         self.best = [0]
         self._work = work
         entries = _CACHE_BYTES // (200 + len(self.keys) * (40 + len(points) // 8))
         self._masks = functools.lru_cache(entries)(self._masks_of)
         # The log of the share of points beyond each point, by direction.
-        beyond = [len(key) - np.cumsum(np.bincount(key))[key] for key in self.keys]
-        room = np.log(np.reshape(beyond, self.keys.shape) + 0.5)
-        # A good extreme is far out in its own direction, and leaves room in the others.
-        self._merit = room.sum(axis=0) - 2 * room
+        self._room = np.empty(self.keys.shape)
+        self._total_room = np.zeros(len(points))
+        for key, room in zip(self.keys, self._room, strict=True):
+            work.check()
+            room[:] = np.log(len(key) - np.cumsum(np.bincount(key))[key] + 0.5)
+            self._total_room += room
 
     def _masks_of(self, row: int) -> tuple[list[int], list[int]]:
         """By direction, the points short of this one, and those beyond it."""
@@ -87,4 +97,6 @@ class _Backtrack:
     def _by_merit(self, direction: int, rows: int) -> list[int]:
         packed = np.frombuffer(rows.to_bytes((rows.bit_length() + 7) // 8, "little"), np.uint8)
         members = np.unpackbits(packed, bitorder="little").nonzero()[0]
-        return members[np.argsort(-self._merit[direction, members], kind="stable")].tolist()
+        # A good extreme is far out in its own direction, and leaves room in the others.
+        merit = self._total_room[members] - 2 * self._room[direction, members]
+        return members[np.argsort(-merit, kind="stable")].tolist()

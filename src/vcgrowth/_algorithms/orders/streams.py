@@ -11,6 +11,9 @@ from vcgrowth._work import Work
 from vcgrowth._work.progress import reporting
 
 _CHUNK_BYTES = 2**20
+# Writing a labelling, measured by benchmarks/prices.py.
+_STEPS_PER_ROW = 8
+_BYTES_PER_STEP = 16
 
 
 def rows_per_chunk(size: int) -> int:
@@ -40,11 +43,14 @@ def flips(
     )
 
 
-def supervised(chunks: Iterable[Packed], total: int, work: Work) -> Iterator[Packed]:
+def supervised(
+    chunks: Iterable[Packed], total: int, work: Work, row_steps: int = _STEPS_PER_ROW
+) -> Iterator[Packed]:
     """Pass on about `total` labellings, with progress, until the work is stopped."""
+    work = work.metered("listing the dichotomies")
     with reporting(work.progress, "Listing", total) as advance:
         for chunk in chunks:
-            work.check()
+            work.spend(row_steps * len(chunk) + chunk.size // _BYTES_PER_STEP)
             advance(len(chunk))
             if len(chunk):
                 yield chunk

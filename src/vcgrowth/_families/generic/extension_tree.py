@@ -47,7 +47,7 @@ def packed(codes: Iterable[int], points: Points) -> Iterator[Packed]:
 
 
 def meter_for(trace: Trace, work: Work) -> Meter:
-    return Meter(f"the search over the labellings of {trace.family!r}", work)
+    return Meter(f"the search over the labellings of {trace.family!r}", work.budget)
 
 
 def _require_exhaustive(trace: Trace, work: Work) -> float:

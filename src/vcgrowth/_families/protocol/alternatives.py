@@ -88,7 +88,7 @@ class AlternativesTrace(Trace[A]):
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
         seen: set[bytes] = set()
-        meter = Meter(f"merging the labellings of {self.family!r}", work)
+        meter = Meter(f"merging the labellings of {self.family!r}", work.budget)
         for part in self.parts:
             for chunk in part.iter_packed(work):
                 meter.spend(_STEPS_PER_LABELLING * len(chunk))

@@ -1,8 +1,9 @@
 """Families whose rules are the signs of a linear form on lifted points."""
 
+import bisect
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -12,7 +13,12 @@ from vcgrowth._algorithms.linear.count.knuth_estimate import (
     path_steps,
     sample_counts,
 )
-from vcgrowth._algorithms.linear.count.planning import ESTIMATE_INSTEAD, count_chambers, count_steps
+from vcgrowth._algorithms.linear.count.planning import (
+    ESTIMATE_INSTEAD,
+    count_chambers,
+    count_steps,
+    price_with_ties,
+)
 from vcgrowth._algorithms.linear.count.prefix_ranks import PrefixRanks, prefix_ranks
 from vcgrowth._algorithms.linear.count.subsets import count_subsets
 from vcgrowth._algorithms.linear.fit.fewest_errors import fewest_errors
@@ -20,23 +26,36 @@ from vcgrowth._algorithms.linear.lifting import Lift, lift
 from vcgrowth._algorithms.linear.listing.chambers import iter_chambers
 from vcgrowth._algorithms.linear.matroid import distinct_lines
 from vcgrowth._algorithms.linear.separate.circuits import missing_signs, refutes
-from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
+from vcgrowth._algorithms.linear.separate.gordan import Dependence, Separator, solve
 from vcgrowth._base import checks
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.equal_rows import distinct_rows
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
-from vcgrowth._exact.rank import find_basis
+from vcgrowth._exact.rank import find_basis, independent_part, longest_seen
 from vcgrowth._families.protocol.abilities import METHODS, Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.sample_fit import affordable_rows, fit_sample
 from vcgrowth._families.protocol.trace import Trace, prepared
+from vcgrowth._kernels.control import Stopped
 from vcgrowth._points import Points
 from vcgrowth._work import Work
+from vcgrowth._work.unfinished import Unfinished
 
 _PROBE_CELLS = 500_000
 _PROBE_COLUMNS = 100
+# A table of more cells needs the budget for a few passes of NumPy, which nothing can interrupt.
+_PRICED_CELLS = 10**6
+_CELL_STEPS = 20
+# Lifting this many cells takes a few milliseconds.
+_FIRST_CELLS = 2**14
+_FIRST_POINTS = 32
+# Even in exact arithmetic, a rule labels this many in a fraction of a second.
+_PREDICTED_CELLS = 2**20
 
 
 class LiftedFamily(BuiltIn):
@@ -62,14 +81,45 @@ class LiftedTrace(Trace[L]):
     # How many vectors come before those of the points, with their labels fixed at 1.
     _pinned = 0
 
-    @cached_property
-    def lifted(self) -> Lift:
-        return lift(self.points)
+    @prepared
+    def _lift(self, work: Work) -> Lift:
+        return lift(self.points, work)
 
-    @cached_property
+    @prepared
+    def _vectors(self, work: Work) -> Integers:
+        if (cells := len(self) * self._width) > _PRICED_CELLS:
+            what = f"Working on {len(self)} points with {self._width} parameters"
+            work.require(_CELL_STEPS * cells, what)
+        return self._expand(self._lift(work), work)
+
+    @property
+    def lifted(self) -> Lift:
+        return self._lift(Work())
+
+    @property
     def vectors(self) -> Integers:
+        """Where a budget or a deadline holds, ask `_vectors`: on a large table they take long."""
+        return self._vectors(Work(budget=None))
+
+    @property
+    def _width(self) -> int:
+        """The length of a vector."""
+        return self.family._parameters(self.points.dim) + self._pinned
+
+    def _expand(self, lifted: Lift, work: Work) -> Integers:
         """A nonzero integer vector for each point."""
         raise NotImplementedError
+
+    def _shattering_vectors(self, work: Work) -> Integers:
+        """Vectors that are independent exactly where their points are shattered."""
+        return self._vectors(work)
+
+    def _constant_rule(self, label: bool) -> Rule | None:
+        """A rule that gives all the points this label, if the family always has one."""
+        raise NotImplementedError
+
+    def _metered(self, doing: str, work: Work, advice: str = "") -> Work:
+        return work.metered(f"{doing} {len(self)} points in R^{self.points.dim}", advice)
 
     def _features(self) -> Array:
         """The same vectors as the textbook has them, unscaled, to recheck proofs with."""
@@ -96,29 +146,30 @@ class LiftedTrace(Trace[L]):
         many = 2 * width
         if len(points) < many or len(distinct_rows(cells)[0]) < min(many, len(cells)):
             return
-        vectors = type(self)(
-            self.family, Points(cells[:, columns], points.reading[columns])
-        ).vectors
+        part = type(self)(self.family, Points(cells[:, columns], points.reading[columns]))
+        vectors = part._vectors(work.unmetered())
         what = f"Counting exactly on even a part of the {len(points)} points in R^{points.dim}"
         work.require(count_steps(vectors[vectors.any(axis=1)], work), what, ESTIMATE_INSTEAD)
 
     def count(self, work: Work, method: str = "auto") -> int:
         self._refuse_if_hopeless(work)
-        return count_chambers(self.vectors, work, method) >> self._pinned
+        work = self._metered("counting exactly on", work, ESTIMATE_INSTEAD)
+        return count_chambers(self._vectors(work), work, method) >> self._pinned
 
     def price(self, work: Work) -> float:
         self._refuse_if_hopeless(work)
-        return count_steps(self.vectors, work)
+        work = self._metered("pricing a count on", work, ESTIMATE_INSTEAD)
+        return count_steps(self._vectors(work), work)
 
     def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
         if not self._pinned:
-            return count_subsets(self.vectors, subsets, work)
+            return count_subsets(self._vectors(work), subsets, work)
         with_pin = np.insert(subsets + 1, 0, 0, axis=1)
-        return [count // 2 for count in count_subsets(self.vectors, with_pin, work)]
+        return [count // 2 for count in count_subsets(self._vectors(work), with_pin, work)]
 
     @prepared
     def _direct_sum(self, work: Work) -> DirectSum:
-        return ordered_summands(self.vectors, work.local())
+        return ordered_summands(self._vectors(work), work.local())
 
     def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
         chambers = sample_counts(self._direct_sum(work), samples, seed, work)
@@ -129,7 +180,7 @@ class LiftedTrace(Trace[L]):
 
     @prepared
     def _prefix_ranks(self, work: Work) -> PrefixRanks:
-        return prefix_ranks(distinct_lines(self.vectors), work.local())
+        return prefix_ranks(distinct_lines(self._vectors(work)), work.local())
 
     def upper_bound(self, work: Work) -> Growth:
         ranks, pinned = self._prefix_ranks(work), self._pinned
@@ -140,7 +191,7 @@ class LiftedTrace(Trace[L]):
 
     @prepared
     def _lines_and_rank(self, work: Work) -> tuple[int, int]:
-        lines = distinct_lines(self.vectors)
+        lines = distinct_lines(self._vectors(work))
         return len(lines), find_basis(lines, work).rank
 
     def general_position_bound(self, work: Work) -> Growth:
@@ -148,30 +199,85 @@ class LiftedTrace(Trace[L]):
         return lambda size: cover_count(min(size + pinned, most), rank) >> pinned
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
-        return iter_chambers(self.vectors, work)
+        work = self._metered("listing the dichotomies of", work)
+        vectors = self._vectors(work)
+        return iter_chambers(vectors, work, partial(price_with_ties, vectors, work))
+
+    def _solve(self, labels: Labels, work: Work) -> Separator | Dependence:
+        work = self._metered("separating", work)
+        return solve(self._vectors(work), self._signs(labels), work)
 
     def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
-        found = solve(self.vectors, self._signs(labels), work)
+        found = self._solve(labels, work)
         if isinstance(found, Separator):
             return self._rule(found.weights)
         rows = found.rows[found.rows >= self._pinned] - self._pinned
         return Obstruction(rows, None if self._pinned else found.multipliers)
 
     def realises(self, labels: Labels, work: Work) -> bool:
-        return isinstance(solve(self.vectors, self._signs(labels), work), Separator)
+        return isinstance(self._solve(labels, work), Separator)
 
     def refutes(self, labels: Labels, certificate: Any) -> bool:
         return refutes(self._features(), self._signs(labels), certificate)
 
     def missing(self, work: Work) -> Labels | None:
-        return missing_signs(self.vectors, work)
+        work = self._metered("eliminating", work)
+        # Any more vectors than their length are dependent already.
+        enough = self._width + 1
+        if len(self) <= 2 * enough or self.points.values.size <= _FIRST_CELLS:
+            return missing_signs(self._vectors(work), work)
+        signs = missing_signs(self.take(slice(enough))._vectors(work), work)
+        assert signs is not None
+        return np.pad(signs, (0, len(self) - enough))
 
     def largest_shattered(self, work: Work) -> Indices:
-        return find_basis(self.vectors, work).rows
+        """Ever longer heads of the table go first, since they often suffice and soon give a set."""
+        most = min(self._width - self._pinned, len(self))
+        rows = np.empty(0, dtype=np.intp)
+        try:
+            for head in self._heads(most):
+                found = independent_part(head._shattering_vectors(work), work)
+                if len(rows := max(rows, found.rows, key=len)) == most:
+                    return rows
+            return find_basis(self._shattering_vectors(work), work).rows
+        except (Stopped, TooLargeError) as error:
+            raise Unfinished(longest_seen(rows, error), most) from error
+
+    def _heads(self, most: int) -> Iterator[Self]:
+        """Ever more of the first points, in just enough columns for them to be shattered.
+
+        Points that are shattered in some of the columns are shattered in all.
+        """
+        points, size = self.points, max(_FIRST_CELLS // max(self._width, 1), _FIRST_POINTS)
+        while len(self) * self._width > 2 * _FIRST_CELLS:
+            size = min(size, len(self))
+            kept = bisect.bisect(range(points.dim), size + size // 8, key=self.family._parameters)
+            if 2 * size > len(self) and 2 * self.family._parameters(kept) > self._width:
+                return
+            columns = np.arange(kept) * points.dim // max(kept, 1)
+            reading = [points.reading[column] for column in columns]
+            yield type(self)(self.family, Points(points.values[:size, columns], reading))
+            if size == len(self):
+                return
+            size = min(4 * size, most + 1) if size <= most else 4 * size
 
     def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        weights, exact = fewest_errors(self.vectors, self._signs(labels), work, pinned=self._pinned)
+        size = affordable_rows(self, work)
+        rule = fit_sample(self, labels, size, work) if size < len(self) else None
+        return self._fit_whole(labels, work) if rule is None else (rule, False)
+
+    def _fit_whole(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+        vectors = self._vectors(work if len(self) * self._width > _FIRST_CELLS else Work())
+        weights, exact = fewest_errors(vectors, self._signs(labels), work, pinned=self._pinned)
         return self._rule(weights), exact
+
+    def predictions(self, rule: Rule, work: Work) -> Labels:
+        first, *others = row_blocks(len(self) or 1, min(self._width, 2**12), _PREDICTED_CELLS)
+        parts = [rule._labels(self.points.take(first))]
+        for block in others:
+            work.check()
+            parts.append(rule._labels(self.points.take(block)))
+        return np.concatenate(parts)
 
 
 def cover_growth(rank: int) -> GrowthFunction:

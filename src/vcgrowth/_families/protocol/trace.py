@@ -133,8 +133,12 @@ class Trace(Generic[F]):
         """The best rule found within the budget, and whether it is proved to be the best."""
         return fitting.best_fit(self, labels, work, fitting.branch_and_bound)
 
-    def errors(self, rule: Rule, labels: Labels) -> int:
-        return int(np.count_nonzero(rule._labels(self.points) != labels))
+    def predictions(self, rule: Rule, work: Work) -> Labels:
+        """The labels that a rule gives the points. If that can take long, it obeys `work`."""
+        return rule._labels(self.points)
+
+    def errors(self, rule: Rule, labels: Labels, work: Work | None = None) -> int:
+        return int(np.count_nonzero(self.predictions(rule, work or Work()) != labels))
 
 
 def prepared(method: Callable[[Any, Work], T]) -> Callable[[Any, Work], T]:

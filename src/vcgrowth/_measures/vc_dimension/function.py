@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -9,8 +10,10 @@ import numpy as np
 
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
-from vcgrowth._base.types import Floats, Seed
+from vcgrowth._base.types import Floats, Growth, Indices, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.lifted import LiftedTrace
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.sampling.sources import DataSet, Source, source_for
 from vcgrowth._measures.vc_dimension.result import VCDimension
@@ -21,6 +24,7 @@ from vcgrowth._work.parts import against_the_clock
 from vcgrowth._work.seeds import generator_for, root_seed
 
 _POOL_POINTS = 1024
+_LEAST_SECONDS = 1e-9
 
 # The size of the samples to ask a sampler for, unless the family's capacity is known.
 _SMALL_SAMPLE = 12
@@ -77,9 +81,11 @@ def vc_dimension(
     >>> vg.vc_dimension(vg.Intervals(k=2), [3, 1, 4, 1, 5, 9, 2, 6]).value
     4
     """
+    start = time.monotonic()
     seconds = math.inf if time_limit is None else checks.positive("time_limit", time_limit)
     origin = source_for(family, source, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
+    seconds -= time.monotonic() - start
     found = largest_shattered_set(origin, seconds, root_seed(rng), work)
     warn_about_shattering(origin, found.rows, source)
     return found
@@ -87,26 +93,37 @@ def vc_dimension(
 
 def largest_shattered_set(origin: Source, seconds: float, seed: int, work: Work) -> VCDimension:
     """`vc_dimension` on checked arguments."""
-    family, capacity = origin.family, origin.family.capacity(origin.dim)
-    pool = origin.pool(generator_for(seed), _pool_sizes(origin, capacity), _POOL_POINTS)
-    firsts = pool.points.distinct[0]
-    data = isinstance(origin, DataSet)
+    pool, rows, upper = search_source(origin, seconds, seed, work)
+    return VCDimension(
+        lower=len(rows),
+        upper=upper,
+        witness=pool.points.for_user(rows),
+        rows=rows if isinstance(origin, DataSet) else None,
+        capacity=origin.family.capacity(origin.dim),
+        family=repr(origin.family),
+        source=origin.kind,
+    )
 
-    upper = min(_size_limit(origin, len(firsts) if data else math.inf, work), _or_inf(capacity))
-    with against_the_clock(work, seconds, "Searching") as timed:
+
+def search_source(
+    origin: Source, seconds: float, seed: int, work: Work
+) -> tuple[Trace, Indices, float]:
+    """The points that were searched, the rows of a shattered set, and a bound on any one's size."""
+    family, capacity = origin.family, origin.family.capacity(origin.dim)
+    data = isinstance(origin, DataSet)
+    with against_the_clock(work, max(seconds, _LEAST_SECONDS), "Searching") as timed:
+        pool = origin.pool(generator_for(seed), _pool_sizes(origin, capacity), _POOL_POINTS)
+        firsts = pool.points.distinct[0]
+        upper = min(len(firsts) if data else math.inf, _or_inf(capacity))
+        if isinstance(pool, LiftedTrace) and data:
+            # The search itself finds the rank. It would hide this refusal of too many monomials.
+            upper = min(upper, pool._width)
+        else:
+            upper = _size_limit(_quick_bound(origin, timed), upper)
         search = ShatterSearch(pool.distinct(), int(min(upper, len(firsts))), seed, timed)
         with suppress(Stopped, TooLargeError):
             search.run(prove=data and family.exact)
-    rows = np.sort(firsts[search.rows])
-    return VCDimension(
-        lower=len(rows),
-        upper=search.upper if data and family.exact else upper,
-        witness=pool.points.for_user(rows),
-        rows=rows if data else None,
-        capacity=capacity,
-        family=repr(family),
-        source=origin.kind,
-    )
+    return pool, np.sort(firsts[search.rows]), search.upper if data and family.exact else upper
 
 
 def _or_inf(number: int | None) -> float:
@@ -120,9 +137,15 @@ def _pool_sizes(source: Source, capacity: int | None) -> list[int]:
     return [capacity or _SMALL_SAMPLE]
 
 
-def _size_limit(source: Source, available: float, work: Work) -> float:
+def _quick_bound(source: Source, work: Work) -> Growth:
+    """The source's bound on Δ if that leaves time for the search, and else the family's."""
+    with suppress(Stopped, TooLargeError):
+        return source.upper_bound(work.within(work.seconds_left() / 2))
+    return source.family.growth(source.dim)
+
+
+def _size_limit(bound: Growth, available: float) -> float:
     """The size that no shattered set passes: one less than any l with a bound on Δ below 2^l."""
-    bound = source.upper_bound(work)
     size = 1
     while size <= min(2 * available, _LONGEST_SCAN):
         if bound(size) < 1 << size:

@@ -1,6 +1,5 @@
 """A search for a largest shattered set that needs nothing from a family but its counts."""
 
-import time
 from contextlib import suppress
 
 import numpy as np
@@ -89,7 +88,7 @@ class ShatterSearch:
 
     def _list(self) -> Labels | None:
         """All the dichotomies, if they are few and take at most half of the time that is left."""
-        seconds = (self._work.deadline - time.monotonic()) / 2
+        seconds = self._work.seconds_left() / 2
         work = capped(self._work, _LISTING_STEPS).within(seconds)
         chunks, labels = [], 0
         with suppress(Stopped, TooLargeError):

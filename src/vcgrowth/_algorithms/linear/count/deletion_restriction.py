@@ -5,6 +5,7 @@ it takes about Δ/2 steps, and O(n·r²) memory per worker.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -28,6 +29,8 @@ class Recursion(ModularJob):
         small = np.abs(vectors).max() <= SMALL_ENTRY
         self.doubles = np.ascontiguousarray(vectors, dtype=np.float64) if small else None
         self._all_rows = np.arange(len(vectors), dtype=np.int32)[None]
+        # Half of a leaf's price, so that a job in general position is never cut off near its end.
+        self._leaf_steps = recursion_steps(*vectors.shape) / max(cover_count(*vectors.shape), 1)
 
     def check_primes(self) -> list[int]:
         return primes_exceeding(minor_bits(self.vectors) - (self.bits - 1))
@@ -35,15 +38,16 @@ class Recursion(ModularJob):
     def halves(self, samples: Array, task: Sequence[int], stop: StopFlag) -> Array:
         """The task's result on each row of `samples`, an int32 array of row numbers."""
         subtree = np.array(task, dtype=np.int32)
-        if (doubles := self.doubles) is not None:
-            try:
-                return count_small(doubles, samples, subtree, stop)
-            except Undecided:
-                self.doubles = None
+        # Every task tries the doubles, so that its steps do not depend on which ran before it.
+        if self.doubles is not None:
+            with suppress(Undecided):
+                return count_small(self.doubles, samples, subtree, stop)
         return self.run(lambda vectors: count_modular(vectors, samples, subtree, stop), stop)
 
     def __call__(self, task: Sequence[int], stop: StopFlag) -> int:
-        return int(self.halves(self._all_rows, task, stop)[0])
+        leaves = int(self.halves(self._all_rows, task, stop)[0])
+        stop.spend(leaves * self._leaf_steps)
+        return leaves
 
 
 def recursion_steps(size: int, rank: int) -> int:

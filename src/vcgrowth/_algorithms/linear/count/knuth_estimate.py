@@ -113,7 +113,7 @@ def _sample(summand: Summand, samples: int, seed: int, work: Work, stage: str) -
     results = work.map(job, tasks, [paths * steps for _, paths in tasks], "Sampling", stage)
     # Release 0.1 stored bare lists, of paths that Cover's count bounds.
     cover = math.log2(cover_count(size, rank))
-    parts = [each if isinstance(each, dict) else {"bits": each, "most": cover} for each in results]
+    parts: list[Any] = [{"bits": r, "most": cover} if isinstance(r, list) else r for r in results]
     bits = np.concatenate([part["bits"] for part in parts])
     most = np.repeat([part["most"] for part in parts], [paths for _, paths in tasks])
     shortfall = size * rank * ((minor_bits(vectors) / 61 + 1) / 2**55 + rank / 2**58 + 2**-48)

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -24,7 +25,9 @@ from vcgrowth._algorithms.linear.lp import count_by_lp
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK, find_symmetry
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Integers
+from vcgrowth._exact.costs import pass_steps
 from vcgrowth._exact.primes import minor_bits
 from vcgrowth._exact.rank import primitive
 from vcgrowth._work import Work
@@ -45,12 +48,28 @@ class _Plan(NamedTuple):
 
 def count_chambers(vectors: Integers, work: Work, method: str = "auto") -> int:
     """The sign patterns without zeros of w·v over the rows v, which are nonzero."""
-    if method in ("lp", "exhaustive"):
-        return (count_by_lp if method == "lp" else count_exhaustively)(vectors, work)
+    what = f"counting exactly on {len(vectors)} points with {vectors.shape[1]} parameters"
+    work = work.metered(what, ESTIMATE_INSTEAD)
+    if method == "lp":
+        return count_by_lp(vectors, work, partial(price_with_ties, vectors, work))
+    if method == "exhaustive":
+        return count_exhaustively(vectors, work)
     plans = plan_count(vectors, work, method)
-    what = f"Counting exactly on {len(vectors)} points with {vectors.shape[1]} parameters"
-    work.require(sum(plan.steps for plan in plans), what, ESTIMATE_INSTEAD)
+    work.require(sum(plan.steps for plan in plans), what.capitalize(), ESTIMATE_INSTEAD)
     return math.prod(plan.run() for plan in plans)
+
+
+def price_with_ties(vectors: Integers, work: Work, steps: int, most: int) -> int:
+    """The price of visiting every chamber, if it is `steps` for the `most` of general position.
+
+    Where that is beyond the budget, a count with a part of the budget may show far fewer chambers.
+    """
+    if work.budget is None or work.affords(steps):
+        return steps
+    brief = dataclasses.replace(work.local(), budget=min(work.budget // 2, _LONG_STEPS), meter=None)
+    with suppress(TooLargeError):
+        return steps * count_chambers(vectors, brief) // most
+    return steps
 
 
 def count_steps(vectors: Integers, work: Work) -> float:
@@ -59,6 +78,7 @@ def count_steps(vectors: Integers, work: Work) -> float:
 
 def plan_count(vectors: Integers, work: Work, method: str = "auto") -> list[_Plan]:
     """A plan for each factor of the count."""
+    work.spend(2 * pass_steps(vectors))
     lines = distinct_lines(vectors)
     if min(lines.shape) <= 2:
         return [_known(max(2 * len(lines), 1))]

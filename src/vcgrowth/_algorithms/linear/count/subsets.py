@@ -17,7 +17,9 @@ _PLANNING_STEPS = 3 * 10**5
 def suits_batches(size: int, width: int) -> bool:
     """Whether plain recursion on `size` vectors beats planning each count."""
     steps = recursion_steps(size, width)
-    return size > 0 and (steps * width < 5 * _PLANNING_STEPS or (size > 3 * width and steps < 1e8))
+    # The kernel also lays out a table of the vectors for every rank up to `width`.
+    brief = (steps + size * width) * width < 5 * _PLANNING_STEPS
+    return size > 0 and (brief or (size > 3 * width and steps < 1e8))
 
 
 def count_subsets(vectors: Integers, subsets: Indices, work: Work) -> list[int]:
@@ -29,5 +31,6 @@ def count_subsets(vectors: Integers, subsets: Indices, work: Work) -> list[int]:
         return [count_chambers(vectors[rows], work, "recursion") for rows in subsets]
     job = Recursion(np.pad(vectors, [(0, 0), (0, 3 - width)]) if width < 3 else vectors)
     samples = np.ascontiguousarray(subsets, dtype=np.int32)
+    work = work.metered(f"counting on subsets of {size} points", times=count)
     halves = work.call(lambda stop: job.halves(samples, [0, size], stop), count * steps)
     return (2 * halves).tolist()

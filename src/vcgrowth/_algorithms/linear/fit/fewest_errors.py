@@ -8,7 +8,7 @@ that is about (r + 1)^k nodes or O(n^(r−1)) chambers.
 import dataclasses
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -20,13 +20,16 @@ from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.types import Array, Indices, Integers, Labels
-from vcgrowth._exact.rank import find_basis
+from vcgrowth._exact.rank import find_basis, independent_part
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._work import Work
 
 # What branching gets of the default budget. It may be hopeless, and nothing tells in advance.
 _BRANCHING_STEPS = 3 * 10**9
 _SEARCH_STEPS = 10**9
+_LEAST_SEARCH = 2 * 10**7
+# Finding some weights for a table of this many steps does not hold up a deadline.
+_BRIEF_TABLE = 10**7
 # A pass this short ends about as soon as the other methods start.
 _BRIEF_PASS = 3 * 10**6
 
@@ -37,8 +40,14 @@ def fewest_errors(
     """Weights with no zero product that get the fewest labels wrong, and whether that is proved.
 
     The first `pinned` rows, which must be separable, are never wrong. Budget and deadline limit
-    the proof: some weights are always returned.
+    the proof. Only a large table, on which any weights take long, raises Stopped at the deadline.
     """
+    essential = work.local().unmetered()
+    if vectors.size * (100 + min(vectors.shape)) <= _BRIEF_TABLE:
+        essential = dataclasses.replace(essential, deadline=math.inf)
+    else:
+        # The rest is for turning the best subset into weights.
+        work = work.within(0.7 * work.seconds_left())
     # Enough to find a separator. An exact obstruction in hundreds of dimensions is not worth more.
     brief = _BRANCHING_STEPS + 2 * vectors.size * min(vectors.shape)
     with _until_spent(work):
@@ -46,18 +55,27 @@ def fewest_errors(
         found = solve(vectors, labels, limited.local())
         if isinstance(found, Separator):
             return found.weights, True
-    unlimited = _unlimited(work)
+    essential.check()
     rows, costs = _net_demands(vectors, labels, pinned)
     signed = vectors[rows] * np.where(labels[rows], 1, -1)[:, None]
-    if len(rows):
-        signed = signed[:, np.sort(find_basis(signed, unlimited).columns)]
-    stays, proved = _best_subset(signed, costs, rows < pinned, work)
-    return _weights(vectors, labels, rows[stays], unlimited), proved
+    columns, spanning = _spanning_columns(signed, work, essential)
+    stays, proved = _best_subset(signed[:, columns], costs, rows < pinned, work, essential)
+    return _weights(vectors, labels, rows[stays], essential), proved and spanning
 
 
-def _unlimited(work: Work) -> Work:
-    """For the short steps without which there would be no answer at all."""
-    return dataclasses.replace(work.local(), budget=None, deadline=math.inf)
+def _spanning_columns(rows: Integers, work: Work, essential: Work) -> tuple[Indices, bool]:
+    """Independent columns, and whether it is proved that they span, which only a proof needs."""
+    if not len(rows):
+        return np.arange(rows.shape[1]), True
+    budget = None if work.budget is None else max(work.budget, _LEAST_SEARCH)
+    with suppress(TooLargeError):
+        limited = dataclasses.replace(essential, budget=budget).metered("finding the rank")
+        return np.sort(find_basis(rows, limited).columns), True
+    # No row may vanish, which an unlucky prime could make it do.
+    columns = independent_part(rows, essential).columns
+    if not rows[:, columns].any(axis=1).all():
+        columns = find_basis(rows, essential).columns
+    return np.sort(columns), False
 
 
 @contextmanager
@@ -82,8 +100,13 @@ def _net_demands(vectors: Integers, labels: Labels, pinned: int) -> tuple[Indice
     return rows, np.abs(net[line_of[rows]])
 
 
-def _best_subset(rows: Integers, costs: Array, pinned: Labels, work: Work) -> tuple[Labels, bool]:
-    """The costliest rows that can all have positive products, and whether that is proved."""
+def _best_subset(
+    rows: Integers, costs: Array, pinned: Labels, work: Work, essential: Work
+) -> tuple[Labels, bool]:
+    """The costliest rows that can all have positive products, and whether that is proved.
+
+    `essential` is for the steps without which there would be no answer at all.
+    """
     size, rank = rows.shape
     everything = np.ones(size, dtype=bool)
     if size <= rank:
@@ -92,12 +115,15 @@ def _best_subset(rows: Integers, costs: Array, pinned: Labels, work: Work) -> tu
     if steps <= _BRIEF_PASS and work.affords(steps):
         with _until_spent(work):
             return _improved(rows, costs, pinned, work), True
-    image = Halfspaces(rows, everything, _unlimited(work)).image
-    searching, branching = min(steps // 50, _SEARCH_STEPS), _patience(steps, work)
+    image = Halfspaces(rows, everything, essential).image
+    searching = min(steps // 50, _SEARCH_STEPS)
+    if work.budget is not None:
+        searching = min(searching, max(int(min(work.budget, 1e300)) // 2, _LEAST_SEARCH))
+    branching = _patience(steps, work)
     stays = pinned.copy()
     # Where errors are few, a small share of the effort settles it.
     for share in (0.02, 1) if 10**4 * rows.size < searching else (1,):
-        guess = feasible_subsystem(image, costs, int(share * searching), _unlimited(work))
+        guess = feasible_subsystem(image, costs, int(share * searching), essential)
         if guess[pinned].all() and costs[guess].sum() > costs[stays].sum():
             stays = guess
         with _until_spent(work):
@@ -110,6 +136,7 @@ def _best_subset(rows: Integers, costs: Array, pinned: Labels, work: Work) -> tu
 
 
 def _improved(rows: Integers, costs: Array, stays: Labels, work: Work) -> Labels:
+    work = work.metered("the pass over all chambers")
     better = cheapest_below(rows, costs, int(costs[~stays].sum()), work)
     return stays if better is None else better
 

@@ -6,7 +6,7 @@ the number of chambers.
 
 import dataclasses
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -28,20 +28,29 @@ _MOST_WORKERS = 12
 _SPARE_CHUNKS = 16
 
 
-def iter_chambers(vectors: Integers, work: Work) -> Iterator[Packed]:
-    """Bit i of a row says whether w·v_i > 0. The rows of `vectors` are nonzero."""
+def iter_chambers(
+    vectors: Integers, work: Work, reprice: Callable[[int, int], int] | None = None
+) -> Iterator[Packed]:
+    """Bit i of a row says whether w·v_i > 0. The rows of `vectors` are nonzero.
+
+    `reprice` may lower the price, given the steps and the chambers of general position.
+    """
     size = len(vectors)
     if size == 0:
         return iter([np.zeros((1, 0), dtype=np.uint8)])
     lines, line_of, flipped = merge_parallel(vectors)
     basis = find_basis(lines, work)
     most = cover_count(len(lines), basis.rank)
-    steps = walk_steps(len(lines), basis.rank) if basis.rank < len(lines) else 0
-    steps += most * (10 + size // 64)
+    # A pivot touches only the columns before it, which are about half of them.
+    steps = walk_steps(len(lines), basis.rank) // 2 if basis.rank < len(lines) else 0
+    spreads = basis.rank == len(lines) or 4 * len(lines) <= size
+    # Spreading handles a byte for each label, and the kernel a word for 64.
+    steps += most * (10 + size // (2 if spreads else 64))
+    steps = reprice(steps, most) if reprice else steps
     work.require(steps, f"Listing the dichotomies of {size} points of rank {basis.rank}")
     if basis.rank == len(lines):
         return _spread(_all_signs(len(lines), work), len(lines), line_of, flipped)
-    if 4 * len(lines) <= size:
+    if spreads:
         return _spread(_walk(lines[:, basis.columns], most, work), len(lines), line_of, flipped)
     # The kernel writes a few parallel vectors faster than they could be spread afterwards.
     return _walk(vectors[:, basis.columns], most, work)

@@ -18,6 +18,8 @@ from vcgrowth._exact.primes import minor_bits
 from vcgrowth._exact.rank import find_basis
 from vcgrowth._work import Work
 
+_BRIEF_STEPS = 10**6
+
 
 class Separator(NamedTuple):
     """w·v > 0 where the label is 1, and w·v < 0 elsewhere."""
@@ -37,8 +39,11 @@ def solve(vectors: Integers, labels: Labels, work: Work) -> Separator | Dependen
     size, width = vectors.shape
     if not size:
         return Separator([0] * width)
+    # A low rank takes far less than this, so a long run is admitted sooner, and left to the meter.
     steps = 2 * size * width * min(size, width)
+    steps = max(steps // 8, min(steps, _BRIEF_STEPS))
     work.require(steps, f"Separating {size} points in {width} dimensions")
+    work = work.metered(f"separating {size} points in {width} dimensions")
     halfspaces = Halfspaces(vectors, labels, work)
     proposer = Proposer(halfspaces, work)
     previous = np.empty(0, dtype=np.intp)

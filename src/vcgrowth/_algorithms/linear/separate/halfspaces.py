@@ -9,11 +9,14 @@ import numpy as np
 
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.types import Array, Indices, Integers, Labels
+from vcgrowth._exact.costs import pass_steps
 from vcgrowth._exact.linear_systems import products, reduced
 from vcgrowth._work import Work
 
 _BLOCK_CELLS = 2**18
 _SUSPECTS = 500
+# The passes over an entry that scale it.
+_IMAGE_STEPS = 15
 _bit_lengths = np.frompyfunc(int.bit_length, 1, 1)
 
 
@@ -27,6 +30,7 @@ class Halfspaces:
     def __init__(self, vectors: Integers, labels: Labels, work: Work) -> None:
         self._vectors, self._work = vectors, work
         self._signs = np.where(labels, 1, -1)
+        work.spend(_IMAGE_STEPS * vectors.size)
         fractions, exponents = _split(vectors, work)
         column_exponents = exponents.max(axis=0)
         exponents -= column_exponents
@@ -57,6 +61,7 @@ class Halfspaces:
         terms is off by 2^-51, and rounding their sum in any order adds less than r·2^-52 a term.
         Underflow adds far less than the room left in the bound.
         """
+        self._work.spend(self.image.size // 2 + 200 * len(weights))
         pairs = list(zip(weights, self.exponents, strict=True))
         unit = max(weight.bit_length() + exponent for weight, exponent in pairs if weight) - 62
         scaled = [w << (e - unit) if e > unit else w >> (unit - e) for w, e in pairs]
@@ -105,7 +110,6 @@ class Halfspaces:
         """Round weights that hold to as few bits as a bisection finds still to hold."""
         best, low, high = weights, 0, max(map(int.bit_length, weights)) + 1
         while high - low > 1:
-            self._work.check()
             dropped = (low + high) // 2
             rounded = [((weight >> (dropped - 1)) + 1) >> 1 for weight in weights]
             if self.hold(rounded):
@@ -121,7 +125,7 @@ def _split(vectors: Integers, work: Work) -> tuple[Array, Array]:
         return np.frexp(vectors.astype(float))
     fractions, exponents = np.empty(vectors.shape), np.empty(vectors.shape, dtype=np.intc)
     for rows in row_blocks(len(vectors), vectors.shape[1], _BLOCK_CELLS):
-        work.check()
+        work.spend(pass_steps(vectors[rows]))
         try:
             fractions[rows], exponents[rows] = np.frexp(vectors[rows].astype(float))
         except OverflowError:

@@ -91,6 +91,8 @@ def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -
 def _require_steps(steps: float, work: Work) -> None:
     if not work.affords(steps / _OVERRUN):
         work.require(steps, "Counting over the orbits of flats", _ESTIMATE_INSTEAD)
+    # The flats are now known, where the price guessed them. Half, as a margin for that guess.
+    work.spend(steps / 2)
 
 
 def _split(count: int, each: float) -> tuple[list[list[int]], list[float]]:

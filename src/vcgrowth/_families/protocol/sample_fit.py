@@ -1,0 +1,57 @@
+"""A rule for a table that the budget cannot even convert: the best on a random part of it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vcgrowth._base.types import Labels
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._work import Work
+
+if TYPE_CHECKING:
+    from vcgrowth._families.protocol.lifted import LiftedTrace
+
+# A fit may always take this many steps, so that small tables are fitted whole at any budget.
+_LEAST_STEPS = 3 * 10**7
+# Lifting a cell and the dozen passes of a fit over it, measured by benchmarks/prices.py.
+_WHOLE_CELL_STEPS = 150
+_FLOAT_CELL_STEPS = 500
+_ROUNDS = 6
+
+
+def affordable_rows(trace: LiftedTrace, work: Work) -> int:
+    """How many of the points a fit can take within the budget."""
+    if work.budget is None:
+        return len(trace)
+    cell_steps = _WHOLE_CELL_STEPS if trace.points.values.dtype.kind in "iu" else _FLOAT_CELL_STEPS
+    rows, width, steps = len(trace), trace._width, max(work.budget, _LEAST_STEPS)
+    while rows > 2 and rows * width * (cell_steps + 2 * min(rows, width)) > steps:
+        rows = 7 * rows // 8
+    return rows
+
+
+def fit_sample(trace: LiftedTrace, labels: Labels, size: int, work: Work) -> Rule | None:
+    """A rule no worse than a constant one, or None if the family bars it on the other points.
+
+    While the part is fitted without error, the rule's errors elsewhere join it, as in Clarkson's
+    method. So separable points are soon separated.
+    """
+    rows = np.sort(np.random.default_rng(0).choice(len(trace), size, replace=False))
+    ones = int(np.count_nonzero(labels))
+    best, least = trace._constant_rule(2 * ones > len(trace)), min(ones, len(trace) - ones)
+    # A family with no constant rule is one whose rules must avoid the points.
+    any_rule_serves = best is not None
+    # Any labels fit a part with few more points than parameters, so that would show nothing.
+    for _ in range(_ROUNDS if size > 4 * trace._width else 1):
+        rule = trace.take(rows)._fit_whole(labels[rows], work.local())[0]
+        given = trace.predictions(rule, work)
+        wrong = np.flatnonzero(given != labels)
+        better = best is None or len(wrong) < least
+        if better and (any_rule_serves or trace.confirms(rule, given)):
+            best, least = rule, len(wrong)
+        if not 0 < len(wrong) <= 2 * size - len(rows) or np.isin(wrong, rows).any():
+            break
+        rows = np.union1d(rows, wrong)
+    return best
