@@ -76,7 +76,7 @@ class _Paths(NamedTuple):
     most: float
     seed: int
 
-    def __call__(self, task: Sequence[int], stop: StopFlag) -> dict[str, Any]:
+    def sample(self, task: Sequence[int], stop: StopFlag) -> dict[str, Any]:
         (first, paths), (size, width) = task, self.rows.shape
         unchecked = np.empty((size, 0, width - 2), dtype=np.uint64)
         vectors = Residues(self.rows, self.prime, unchecked, np.empty(0, dtype=np.uint64))
@@ -110,7 +110,8 @@ def _sample(summand: Summand, samples: int, seed: int, work: Work, stage: str) -
     batch = math.gcd(*lengths) or min(max(_TASK_STEPS // steps, 1), _MOST_PATHS_PER_TASK)
     tasks = [[first, min(batch, samples - first)] for first in range(0, samples, batch)]
     job = _Paths(rows, prime, math.log2(summand.bound), seed)
-    results = work.map(job, tasks, [paths * steps for _, paths in tasks], "Sampling", stage)
+    costs = [paths * steps for _, paths in tasks]
+    results: list[Any] = work.map(job.sample, tasks, costs, "Sampling", stage)
     # Release 0.1 stored bare lists, of paths that Cover's count bounds.
     cover = math.log2(cover_count(size, rank))
     parts: list[Any] = [{"bits": r, "most": cover} if isinstance(r, list) else r for r in results]
