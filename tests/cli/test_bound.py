@@ -4,7 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 import vcgrowth as vg
-from tests.support.samples import IRIS_CSV
+from tests.cli.running import csv_of
+from tests.support.samples import IRIS_CSV, derived
 from vcgrowth import bounds
 from vcgrowth._cli.commands.bound_answers import upward
 from vcgrowth._cli.group import main
@@ -122,3 +123,12 @@ def test_bad_input_gets_one_message(line, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert not result.stdout
+
+
+def test_a_count_beyond_the_budget_gives_way_to_its_proved_bound(tmp_path):
+    X = derived(100, 2, 10, 11)
+    (tmp_path / "derived.csv").write_text(csv_of([*row, int(row[0] > 50)] for row in X.tolist()))
+    found = answer("--label 11 --budget 1e6", tmp_path / "derived.csv")
+    assert found["count"] is None and 2**23.86 < found["count_at_most"] < 2**23.9
+    given = {"errors": found["errors"], "size": 100, "eta": 0.05}
+    assert found["risk_from_count"] == bounds.risk_from_count(found["count_at_most"], **given)

@@ -33,3 +33,8 @@ def summarise_points(family: Family, X: Any, floats: Floats) -> PointSummary:
     bound = trace.general_position_bound(Work())(len(points))
     distinct = len(points.distinct[0])
     return PointSummary(len(points), distinct, points.dim, rank, bound, points.reading)
+
+
+def count_bound(family: Family, X: Any, floats: Floats) -> int:
+    """The best proved bound on Δ that takes no count."""
+    return trace_for(family, X, floats).count_bound(Work())

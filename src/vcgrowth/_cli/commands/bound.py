@@ -22,6 +22,7 @@ from vcgrowth._cli.reading import Dataset
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
+from vcgrowth._measures.summary import count_bound
 from vcgrowth._points.chosen_reading import Choice
 from vcgrowth.bounds._observed import observed_share
 
@@ -176,12 +177,14 @@ def _measure(
     try:
         count = vg.count(family, data.X, **work)
     except TooLargeError:
-        note("the dichotomies are too many to count within --budget")
-        result |= {"count": None, "risk_from_count": None}
+        note("the dichotomies are too many to count within --budget, so a proved bound stands in")
+        count = count_bound(family, data.X, given["floats"])
+        result |= {"count": None, "count_at_most": count}
     else:
-        eta = observed_share(choice, given["eta"])
-        risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
-        result |= {"count": count, "risk_from_count": risk}
+        result |= {"count": count, "count_at_most": count}
+    eta = observed_share(choice, given["eta"])
+    risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
+    result["risk_from_count"] = risk
     if given["rademacher"]:
         result["risk_from_rademacher"] = bounds.risk_from_rademacher(
             family, data.X, rng=given["seed"], **fitted, **work
@@ -198,7 +201,7 @@ def _fields(measured: dict[str, Any], question: Question) -> dict[str, object]:
         "Family": question.subject,
         "Points": question.known["size"],
         "Columns": listed(measured["columns"]),
-        "Dichotomies": None if measured["count"] is None else digits(measured["count"]),
+        "Dichotomies": "at most " * (measured["count"] is None) + digits(measured["count_at_most"]),
         "Training errors": f"{measured['errors']} ({proof})",
         "Risk from the count": risk("risk_from_count"),
         "Risk from Rademacher": risk("risk_from_rademacher"),
