@@ -8,6 +8,7 @@ from tests.support.differential import main
 from tests.support.medium import invariants
 from tests.support.medium.sets import KINDS
 from tests.support.oracles import families, linear, medium
+from vcgrowth._kernels.backend import BACKENDS
 
 PAIRS = invariants.pairs(KINDS, invariants.INVARIANTS)
 
@@ -27,7 +28,7 @@ _SEEDS = {
 def test_a_medium_set_keeps_an_invariant(kind, name):
     for seed in samples.seeds(_SEEDS.get((kind, name), 2)):
         rng = np.random.default_rng([seed, *f"{kind} {name}".encode()])
-        invariants.check(kind, name, rng, portable=seed % 2)
+        invariants.check(kind, name, rng, BACKENDS[(seed and rng.integers(len(BACKENDS))) - 1])
 
 
 @pytest.mark.parametrize("seed", samples.seeds(10))

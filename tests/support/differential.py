@@ -55,7 +55,7 @@ def run_medium_case(seed, kinds, names):
     pairs = invariants.pairs(kinds, names)
     kind, name = pairs[rng.integers(len(pairs))]
     try:
-        invariants.check(kind, name, rng, portable=bool(seed % 2))
+        invariants.check(kind, name, rng, BACKENDS[seed % len(BACKENDS)])
     except Exception:
         return kind, name, traceback.format_exc(limit=-4)
     return kind, name, None

@@ -14,6 +14,7 @@ from vcgrowth._algorithms.linear.count.subtrees import split_tree
 from vcgrowth._algorithms.linear.matroid import distinct_lines
 from vcgrowth._base.arrays import mix_bits, narrowed
 from vcgrowth._families.protocol.family import trace_for
+from vcgrowth._kernels.backend import BACKENDS
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._points.labels import pack, unpack
 from vcgrowth._work import Work
@@ -21,8 +22,8 @@ from vcgrowth._work import Work
 _DECIDED_ROWS = 6
 
 
-def _instructions(portable):
-    return mock.patch.dict(os.environ, VCGROWTH_PORTABLE=str(int(portable)))
+def _instructions(backend):
+    return mock.patch.dict(os.environ, VCGROWTH_BACKEND=backend)
 
 
 def _call(function, family, points, rng, *arguments, **options):
@@ -72,10 +73,10 @@ def symmetries(kind, rng):
 
 
 def instructions(kind, rng):
-    """Native and portable code count alike."""
+    """All back ends count alike."""
     points, counts = kind.draw(rng, kind.counted), {}
-    for name in ("native", "portable"):
-        with _instructions(name == "portable"):
+    for name in BACKENDS:
+        with _instructions(name):
             counts[name] = _count(kind, points, rng)
     _agree(**counts)
 
@@ -181,7 +182,7 @@ def pairs(kinds, names):
     return [(kind, name) for kind in kinds for name in names if getattr(KINDS[kind], needs[name])]
 
 
-def check(kind, name, rng, portable):
+def check(kind, name, rng, backend):
     ignoring = warnings.catch_warnings(action="ignore", category=vg.RoundingWarning)
-    with _instructions(portable), ignoring:
+    with _instructions(backend), ignoring:
         INVARIANTS[name][0](KINDS[kind], rng)
