@@ -22,7 +22,9 @@ typedef struct {
     uint16_t *sums;    /* of each vector with the flat */
     uint32_t *rivals;  /* the flat's vectors, by rising sum */
     uint32_t *members; /* the outside vectors by class */
-    uint32_t *starts;  /* of each class in `members`, and the end */
+    uint32_t *starts;  /* of each class in `members` */
+    uint32_t *order;   /* the classes, the small ones first */
+    uint32_t *scores;  /* the sums of one class's members over its cover */
     vcg_share *shares;
 } vcg_anchors;
 

@@ -7,11 +7,13 @@
 #define VCG_SYMMETRY_CONTRACTION_H
 
 #include "linear/symmetry/classes.h"
+#include "linear/symmetry/projection.h"
 
 typedef struct {
     size_t count, rank, prime_count;
     const uint64_t *primes;   /* odd, below 2^62 and below 2^64 / rank */
     const uint64_t *residues; /* [prime][vector][coordinate] */
+    vcg_backend backend;
 } vcg_vectors;
 
 typedef struct {
@@ -21,6 +23,11 @@ typedef struct {
     vcg_classes classes;        /* of the outside vectors */
     uint32_t *sizes;            /* of the classes */
     uint64_t *images, *forms;
+
+    vcg_projection projection; /* in use if it has columns */
+    uint64_t *keys;            /* of the classes, from place 1 on */
+    uint16_t *slots;           /* a class plus 1, or 0 */
+    int shift;
 } vcg_contraction;
 
 /* `dim` is the rank of the vectors less that of the flats. */
@@ -30,7 +37,7 @@ void vcg_contraction_free(vcg_contraction *contraction);
 /* `flat` has a bit for each vector. Returns false if the primes disagree. */
 bool vcg_contract(vcg_contraction *contraction, const uint64_t *flat);
 
-/* The image of a class, modulo one of the primes. */
+/* The image of a class in dimension 3, modulo one of the primes. */
 static inline const uint64_t *vcg_image_of(const vcg_contraction *c, size_t prime, size_t label) {
     return c->images + (prime * c->vectors->count + c->classes.firsts[label]) * c->dim;
 }

@@ -1,6 +1,7 @@
 #include "linear/symmetry/line_sum.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "linear/symmetry/pencil.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     vcg_anchors anchors;
     uint32_t *tally;     /* under 2^29: at most one for each pair of vectors */
     int64_t *numerators; /* the share is Σ numerators[h] / h; each is under 2^46 in size */
+    uint32_t *denominators; /* the h in use */
 } workspace;
 
 static void join_lines(workspace *w, int64_t lines, size_t load, size_t weight) {
@@ -41,24 +43,27 @@ static vcg_status find_share(workspace *w, vcg_stop *stop) {
 /* Adds weight × share / divisor to the total, and clears the share. */
 static void collect(workspace *w, const vcg_layout *layout, const uint64_t *weight, size_t divisor,
                     uint64_t *total) {
-    size_t most = w->plane.vectors->count;
+    uint32_t *used = w->denominators, *end = used, most = (uint32_t)w->plane.vectors->count;
+    while (most >= 8 && !memcmp(w->numerators + most - 7, (int64_t[8]){0}, 64)) most -= 8;
+    for (uint32_t h = 1; h <= most; h++) {
+        *end = h;
+        end += w->numerators[h] != 0;
+    }
     for (size_t p = 0; p < layout->prime_count; p++) {
         vcg_modulus modulus = vcg_modulus_of(layout->primes[p]);
+        const uint64_t *reciprocals = layout->reciprocals + p;
         uint64_t share = 0;
-        for (size_t h = 1; h <= most; h++) {
-            if (!w->numerators[h]) continue;
-            uint64_t numerator = (uint64_t)((int64_t)modulus.prime + w->numerators[h]);
-            uint64_t reciprocal = layout->reciprocals[h * layout->prime_count + p];
+        for (const uint32_t *h = used; h < end; h++) {
+            uint64_t numerator = (uint64_t)((int64_t)modulus.prime + w->numerators[*h]);
+            uint64_t reciprocal = reciprocals[*h * layout->prime_count];
             uint64_t term = vcg_residue_product(numerator, reciprocal, modulus);
             share = vcg_weight_sum(share, term, modulus.prime);
         }
         share = vcg_residue_product(share, weight[p], modulus);
-        share = vcg_residue_product(share, layout->reciprocals[divisor * layout->prime_count + p],
-                                    modulus);
-        share = vcg_residue_product(share, 1, modulus);
-        total[p] = vcg_weight_sum(total[p], share, modulus.prime);
+        share = vcg_residue_product(share, reciprocals[divisor * layout->prime_count], modulus);
+        total[p] = vcg_weight_sum(total[p], vcg_residue_product(share, 1, modulus), modulus.prime);
     }
-    for (size_t h = 0; h <= most; h++) w->numerators[h] = 0;
+    while (used < end) w->numerators[*used++] = 0;
 }
 
 /* Only a few points get weight, and each passes it on along all its lines. Shares whose
@@ -93,9 +98,11 @@ vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
                          uint64_t *total, vcg_stop *stop) {
     workspace w = {
         .tally = calloc(vectors->count + 1, sizeof(uint32_t)),
+        .denominators = calloc(vectors->count + 1, sizeof(uint32_t)),
         .numerators = calloc(vectors->count + 1, sizeof(int64_t)),
     };
-    bool ready = w.tally && w.numerators && vcg_contraction_init(&w.plane, vectors, 3) &&
+    bool ready = w.tally && w.numerators && w.denominators &&
+                 vcg_contraction_init(&w.plane, vectors, 3) &&
                  vcg_pencils_init(&w.pencils, &w.plane) &&
                  vcg_anchors_init(&w.anchors, &w.plane, affinities);
     vcg_status status = ready ? VCG_OK : VCG_NO_MEMORY;
@@ -115,5 +122,6 @@ vcg_status vcg_sum_lines(const vcg_vectors *vectors, const vcg_layout *layout,
     vcg_contraction_free(&w.plane);
     free(w.tally);
     free(w.numerators);
+    free(w.denominators);
     return status;
 }

@@ -28,7 +28,8 @@ bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
         .labels = calloc(count, sizeof(uint32_t)),
         .points = calloc(count, sizeof(uint32_t)),
         .weights = calloc(count, sizeof(uint32_t)),
-        .lines = calloc(count, sizeof(uint32_t)),
+        .lines = calloc(count + 1, sizeof(uint32_t)),
+        .line_of = calloc(count, sizeof(uint32_t)),
         .loads = calloc(count + prime + 2, sizeof(uint32_t)),
         .prime = (int32_t)prime,
         .xs = calloc(count, sizeof(int32_t)),
@@ -39,7 +40,7 @@ bool vcg_pencils_init(vcg_pencils *pencils, const vcg_contraction *plane) {
     };
     bool ready = vcg_classes_init(&pencils->classes, count) && pencils->labels &&
                  pencils->points && pencils->weights && pencils->lines && pencils->loads &&
-                 pencils->xs && pencils->ys &&
+                 pencils->line_of && pencils->xs && pencils->ys &&
                  pencils->logarithms && pencils->slopes && pencils->directions;
     if (ready && small) tabulate(pencils->logarithms, pencils->slopes, pencils->prime);
     return ready;
@@ -51,6 +52,7 @@ void vcg_pencils_free(vcg_pencils *pencils) {
     free(pencils->points);
     free(pencils->weights);
     free(pencils->lines);
+    free(pencils->line_of);
     free(pencils->loads);
     free(pencils->xs);
     free(pencils->ys);
@@ -84,17 +86,25 @@ void vcg_pencils_order(vcg_pencils *pencils) {
     memset(starts, 0, (buckets + 1) * sizeof *starts);
 }
 
+/* Adds a weight to a line, and lists the line if it had none. Returns the end of the list. */
+static inline uint32_t *load(uint32_t *loads, uint32_t *next, uint32_t line, uint32_t weight) {
+    uint32_t before = loads[line];
+    loads[line] = before + weight;
+    *next = line;
+    return next + !before;
+}
+
 /* Loads the lines to points `from` … `to` − 1, taken relative to (x, y). */
 static void load_by_slope(vcg_pencils *pencils, size_t from, size_t to, int32_t x, int32_t y) {
     const int32_t *log_dx = pencils->logarithms + pencils->prime - x, *xs = pencils->xs;
     const int32_t *log_dy = pencils->logarithms + pencils->prime - y, *ys = pencils->ys;
     const uint32_t *slopes = pencils->slopes + 2 * pencils->prime, *weights = pencils->weights;
-    uint32_t *loads = pencils->loads, *lines = pencils->lines;
-    for (size_t j = from; j < to; j++) {
-        uint32_t line = slopes[log_dy[ys[j]] - log_dx[xs[j]]];
-        lines[j] = line;
-        loads[line] += weights[j];
-    }
+    uint32_t *restrict loads = pencils->loads, *restrict lines = pencils->line_of;
+    uint32_t *restrict next = pencils->lines_end;
+    /* Apart, since a load that waits for its address would hold up the others. */
+    for (size_t j = from; j < to; j++) lines[j] = slopes[log_dy[ys[j]] - log_dx[xs[j]]];
+    for (size_t j = from; j < to; j++) next = load(loads, next, lines[j], weights[j]);
+    pencils->lines_end = next;
 }
 
 static bool load_by_class(vcg_pencils *pencils, size_t point, size_t count) {
@@ -116,14 +126,14 @@ static bool load_by_class(vcg_pencils *pencils, size_t point, size_t count) {
         if (!vcg_classify(&pencils->classes, pencils->directions, count, 2, modulus, p > 0))
             return false;
     }
-    for (size_t j = 0; j < count; j++) {
-        pencils->lines[j] = pencils->classes.labels[j];
-        pencils->loads[pencils->lines[j]] += pencils->weights[j];
-    }
+    for (size_t j = 0; j < count; j++)
+        pencils->lines_end = load(pencils->loads, pencils->lines_end, pencils->classes.labels[j],
+                                  pencils->weights[j]);
     return true;
 }
 
 bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally) {
+    pencils->lines_end = pencils->lines;
     if (pencils->prime) {
         load_by_slope(pencils, 0, pencils->at_infinity, 0, 0);
         load_by_slope(pencils, pencils->at_infinity, point, pencils->xs[point], pencils->ys[point]);
@@ -131,11 +141,9 @@ bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally) {
         return false;
     }
     uint32_t *loads = pencils->loads;
-    const uint32_t *lines = pencils->lines;
-    for (size_t j = 0; j < point; j++) {
-        uint32_t load = loads[lines[j]];
-        loads[lines[j]] = 0;
-        tally[load]++;
+    for (const uint32_t *line = pencils->lines, *end = pencils->lines_end; line < end; line++) {
+        tally[loads[*line]]++;
+        loads[*line] = 0;
     }
     return true;
 }
@@ -148,8 +156,8 @@ static void load_by_offset(vcg_pencils *pencils, size_t count, uint64_t x, uint6
         uint64_t cross = x * (uint64_t)pencils->ys[j] + (prime - y) * (uint64_t)pencils->xs[j];
         uint64_t offset;
         vcg_multiply(cross * reciprocal, prime, &offset);
-        pencils->lines[j] = (uint32_t)(j < pencils->at_infinity ? prime : offset);
-        pencils->loads[pencils->lines[j]] += pencils->weights[j];
+        uint32_t line = (uint32_t)(j < pencils->at_infinity ? prime : offset);
+        pencils->lines_end = load(pencils->loads, pencils->lines_end, line, pencils->weights[j]);
     }
 }
 
@@ -158,6 +166,7 @@ bool vcg_weigh_pencil(vcg_pencils *pencils, size_t label, int64_t times, int64_t
     int32_t x = pencils->xs[point], y = pencils->ys[point];
     uint32_t weight = pencils->weights[point];
     pencils->weights[point] = 0;
+    pencils->lines_end = pencils->lines;
     if (!pencils->prime) {
         if (!load_by_class(pencils, point, count)) return false;
     } else if (point < pencils->at_infinity) {
@@ -168,11 +177,10 @@ bool vcg_weigh_pencil(vcg_pencils *pencils, size_t label, int64_t times, int64_t
     }
     pencils->weights[point] = weight;
     uint32_t *loads = pencils->loads;
-    const uint32_t *lines = pencils->lines;
-    for (size_t j = 0; j < count; j++) {
-        uint32_t load = loads[lines[j]];
-        loads[lines[j]] = 0;
-        sums[load] += times * load;
+    for (const uint32_t *line = pencils->lines, *end = pencils->lines_end; line < end; line++) {
+        uint32_t carried = loads[*line];
+        loads[*line] = 0;
+        sums[carried] += times * carried;
     }
     return true;
 }

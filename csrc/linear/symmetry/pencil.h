@@ -15,7 +15,8 @@ typedef struct {
     size_t at_infinity; /* this many points come first; they lie on one line, and start no pencil */
     uint32_t *labels, *weights; /* of the points, in order */
     uint32_t *points;           /* of the classes */
-    uint32_t *lines;            /* of each point, in the current pencil */
+    uint32_t *lines, *lines_end; /* those of the current pencil */
+    uint32_t *line_of;          /* each point */
     uint32_t *loads;            /* of each line; zero between pencils */
 
     int32_t prime; /* zero unless the tables are in use */
@@ -32,8 +33,8 @@ void vcg_pencils_free(vcg_pencils *pencils);
 /* Takes up the plane's current points: those at infinity, then the rest, heaviest first. */
 void vcg_pencils_order(vcg_pencils *pencils);
 
-/* Adds 1 to tally[s] for each line through `point` whose earlier points weigh s > 0, and anything
- * to tally[0]. Returns false if the primes disagree. */
+/* Adds 1 to tally[s] for each line through `point` whose earlier points weigh s > 0. Returns
+ * false if the primes disagree. */
 bool vcg_tally_pencil(vcg_pencils *pencils, size_t point, uint32_t *tally);
 
 /* Adds times·s to sums[s] for each line through a class on which the other points weigh s. */

@@ -5,6 +5,7 @@ from cython.view cimport array
 from libc.stdlib cimport free
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
+from vcgrowth._kernels.backend cimport chosen_backend, vcg_backend
 from vcgrowth._kernels.control cimport StopFlag, check, vcg_status, vcg_stop
 
 import numpy as np
@@ -15,6 +16,7 @@ cdef extern from "linear/symmetry/covers.h" nogil:
         size_t count, rank, prime_count
         const uint64_t *primes
         const uint64_t *residues
+        vcg_backend backend
 
     ctypedef struct vcg_layout:
         size_t words, prime_count
@@ -80,7 +82,7 @@ cdef class Vectors(_View):
                  const uint64_t[:, :, ::1] residues not None):
         self.c.prime_count, self.c.primes = primes.shape[0], &primes[0]
         self.c.count, self.c.rank = residues.shape[1], residues.shape[2]
-        self.c.residues = &residues[0, 0, 0]
+        self.c.residues, self.c.backend = &residues[0, 0, 0], chosen_backend()
 
 
 cdef class Layout(_View):

@@ -1,0 +1,1 @@
+#include "linear/symmetry/projection_body.h"

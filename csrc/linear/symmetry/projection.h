@@ -1,0 +1,28 @@
+/* Apply a few linear forms to all vectors modulo one small prime, and name each image's direction
+ * by one number. It takes count·rank·dim multiplications, in lanes. */
+#ifndef VCG_SYMMETRY_PROJECTION_H
+#define VCG_SYMMETRY_PROJECTION_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/backend.h"
+
+/* With a rank of at most 128, sums of products then stay below 2^37. */
+enum { VCG_PROJECTION_PRIMES_BELOW = 1 << 15, VCG_PROJECTION_BLOCK = 32 };
+
+typedef struct {
+    size_t stride, rank, dim; /* the stride is a multiple of the block, and prime^dim < 2^52 */
+    double prime;
+    double *columns;  /* [coordinate][vector] */
+    double *inverses; /* of each residue, and 0 for 0 */
+    double *images;   /* [form][vector], from 0 to prime − 1, with the first nonzero one 1 */
+    double *keys;     /* 2^52 plus the image as a number in base `prime` */
+} vcg_projection;
+
+/* `forms` has dim × rank residues. */
+typedef void vcg_project_fn(const vcg_projection *projection, const uint64_t *forms);
+
+VCG_DECLARE(vcg_project_fn, vcg_project);
+
+#endif
