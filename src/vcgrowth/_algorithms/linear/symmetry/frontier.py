@@ -1,18 +1,27 @@
 """The frontier of the breadth-first pass over the flats, and its place in a checkpoint.
 
-It holds the flats of two ranks, at a bit for each vector and a word for each prime.
+It holds the flats of two ranks, at a bit for each vector and a word for each prime. They may fill
+most of memory, so nothing here copies more than a chunk of them.
 """
 
-import base64
 import dataclasses
-import zlib
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from vcgrowth._algorithms.linear.symmetry.stored_flats import (
+    Chunk,
+    chunk_length,
+    parts_of,
+    released_rows,
+    rows_of,
+)
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
 from vcgrowth._base.types import Array
 from vcgrowth._kernels.linear.symmetry import Flats
 from vcgrowth._work.checkpoint import Journal
+from vcgrowth._work.result_table import KEPT
 
 
 @dataclasses.dataclass
@@ -20,49 +29,86 @@ class Frontier:
     """Any flats with the right total weight in each orbit will do, so a resumed run may use other
     generators or representatives than the run before it."""
 
-    # The flats of the current rank that have yet to give their weight to `covers`.
+    # The flats of the current rank that have yet to give their weight to `covers`. Once saved, they
+    # may only lose rows at the front until `advance`.
     flats: Array
     covers: Flats
     # For each rank so far, its total weight as residues, and the number of flats that stood for it.
     totals: list[list[int]]
     counts: list[int]
+    # False in a rank that release 0.1 began: a rank's flats must all share out weight by one rule.
+    anchored: bool = True
+    # The chunks in the checkpoint that end with `flats`, if it has them.
+    _chunks: list[Chunk] = dataclasses.field(default_factory=list)
 
     @property
     def rank(self) -> int:
         return len(self.totals) - 1
 
     def advance(self, weights: Weights) -> None:
-        self.flats, self.covers = self.covers.rows(), Flats(weights.layout)
+        self.flats, self.anchored, self._chunks = self.covers.release(), True, []
         self.totals.append(weights.total(self.flats))
         self.counts.append(len(self.flats))
 
     def save(self, journal: Journal | None, stage: str) -> None:
         if journal is not None:
-            state = [
-                _packed(self.flats),
-                _packed(self.covers.rows()),
-                self.totals[:],
-                self.counts[:],
-            ]
-            journal.record(stage, None, state)
-            journal.save()
+            chunks = self._chunks[:]
+            journal.snapshot(stage, self._snapshot(set(journal.tasks(stage)), chunks))
+            self._chunks = chunks
+
+    def _snapshot(self, stored: set[str | None], chunks: list[Chunk]) -> Iterator[tuple[Any, Any]]:
+        width = self.flats.shape[1]
+        words, length = width - len(self.totals[0]), chunk_length(width)
+        if chunks:
+            yield from ((digest, KEPT) for chunk in chunks for digest in chunk[1:])
+        else:
+            blocks = (self.flats[i : i + length] for i in range(0, len(self.flats), length))
+            yield from parts_of(blocks, words, stored, chunks)
+        covers: list[Chunk] = []
+        blocks = (self.covers.rows(i, length) for i in range(0, len(self.covers), length))
+        yield from parts_of(blocks, words, stored, covers)
+        state = {
+            "flats": chunks[:],
+            "done": sum(chunk.length for chunk in chunks) - len(self.flats),
+            "covers": covers,
+            "totals": self.totals[:],
+            "counts": self.counts[:],
+            "anchored": self.anchored,
+        }
+        yield None, state
 
 
 def start_frontier(weights: Weights, journal: Journal | None, stage: str) -> Frontier:
     """The saved state, or else the empty flat with weight 1."""
-    covers, empty = Flats(weights.layout), weights.empty_flat()
-    saved = journal.finished(stage, [None]) if journal else {}
-    if not saved:
-        return Frontier(empty, covers, [weights.total(empty)], [1])
-    flats, found, totals, counts = saved[0]
-    covers.add(_unpacked(found, weights))
-    return Frontier(_unpacked(flats, weights), covers, totals[:], counts[:])
+    if journal is None or not (saved := journal.finished(stage, [None])):
+        empty = weights.empty_flat()
+        return Frontier(empty, Flats(weights.layout), [weights.total(empty)], [1])
+    if isinstance(saved[0], list):
+        return _load_released(saved[0], weights)
+    return _load(saved[0], weights, journal, stage)
 
 
-def _packed(rows: Array) -> str:
-    return base64.b64encode(zlib.compress(rows.astype("<u8").tobytes(), 1)).decode()
+def _load(state: dict[str, Any], weights: Weights, journal: Journal, stage: str) -> Frontier:
+    chunks = [Chunk(*each) for each in state["flats"]]
+    left = sum(chunk.length for chunk in chunks) - state["done"]
+    flats, covers = np.empty((left, weights.layout.width), dtype=np.uint64), Flats(weights.layout)
+    for chunk in reversed(chunks):
+        if count := min(chunk.length, left):
+            flats[left - count : left] = rows_of(chunk, journal, stage)[-count:]
+            left -= count
+    for each in state["covers"]:
+        covers.add(rows_of(Chunk(*each), journal, stage))
+    return Frontier(
+        flats, covers, state["totals"][:], state["counts"][:], state["anchored"], chunks
+    )
 
 
-def _unpacked(text: str, weights: Weights) -> Array:
-    words = np.frombuffer(zlib.decompress(base64.b64decode(text)), dtype="<u8")
-    return words.astype(np.uint64).reshape(-1, weights.layout.width)
+def _load_released(state: list[Any], weights: Weights) -> Frontier:
+    def table(text: str) -> Flats:
+        found = Flats(weights.layout)
+        for rows in released_rows(text, weights.layout.width):
+            found.add(rows)
+        return found
+
+    flats, covers, totals, counts = state
+    return Frontier(table(flats).release(), table(covers), totals[:], counts[:], anchored=False)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.types import Array
 from vcgrowth._exact.primes import nth_prime
@@ -40,9 +41,10 @@ class Weights:
 
     def total(self, rows: Array) -> list[int]:
         """The residues of the sum of the weights, unreduced."""
-        high, low = np.divmod(rows[:, self.words :], np.uint64(2**31))
-        halves = zip(high.sum(axis=0).tolist(), low.sum(axis=0).tolist(), strict=True)
-        return [2**31 * upper + lower for upper, lower in halves]
+        sums = np.zeros((2, len(self.primes)), dtype=np.uint64)
+        for block in row_blocks(len(rows), len(self.primes)):
+            sums += np.sum(np.divmod(rows[block, self.words :], np.uint64(2**31)), axis=1)
+        return [2**31 * high + low for high, low in sums.T.tolist()]
 
     def integer(self, terms: Sequence[Sequence[int]]) -> int:
         """The sum of the terms, which must be a whole number no larger than half the count."""

@@ -1,0 +1,99 @@
+import base64
+import tracemalloc
+import zlib
+
+import numpy as np
+import pytest
+
+from vcgrowth._algorithms.linear.symmetry import stored_flats
+from vcgrowth._algorithms.linear.symmetry.frontier import start_frontier
+from vcgrowth._algorithms.linear.symmetry.weights import Weights
+from vcgrowth._work import checkpoint
+from vcgrowth._work.checkpoint import Journal
+
+# Rows of 144 bytes, as for {0,1}^10.
+WEIGHTS = Weights(1024, 11)
+STAGE = "orbits flats"
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(stored_flats, "_CHUNK_BYTES", 144 * 100)
+    return tmp_path / "run"
+
+
+def rows(count, seed):
+    return np.random.default_rng(seed).integers(2**60, size=(count, 18), dtype=np.uint64)
+
+
+def reopened(path):
+    journal = Journal(path, {})
+    return start_frontier(WEIGHTS, journal, STAGE), journal
+
+
+def state(frontier):
+    tables = frontier.flats.tobytes(), frontier.covers.rows().tobytes()
+    return *tables, frontier.totals, frontier.counts, frontier.anchored
+
+
+@pytest.mark.parametrize("count", [250, 9000])
+def test_every_snapshot_comes_back(count, path):
+    frontier, journal = reopened(path)
+    assert frontier.anchored
+    for rank in range(2):
+        frontier.covers.add(rows(count, rank))
+        frontier.advance(WEIGHTS)
+        for done in (0, 100, 37, count):
+            frontier.flats = frontier.flats[done:]
+            frontier.covers.add(rows(done, 9))
+            frontier.save(journal, STAGE)
+            expected = state(frontier)
+            frontier, journal = reopened(path)
+            assert state(frontier) == expected
+
+
+def test_members_are_written_once(path):
+    frontier, journal = reopened(path)
+    frontier.covers.add(rows(10_000, 0))
+    frontier.advance(WEIGHTS)
+    frontier.covers.add(rows(10_000, 1))
+    frontier.save(journal, STAGE)
+    before = path.stat().st_size
+    frontier.flats = frontier.flats[150:]
+    frontier.covers.add(rows(10_000, 1))
+    frontier.save(journal, STAGE)
+    assert path.stat().st_size - before < 10_000 * 144 / 4
+
+
+def test_saving_and_loading_copy_no_table(path):
+    frontier, journal = reopened(path)
+    frontier.covers.add(rows(100_000, 0))
+    tracemalloc.start()
+    try:
+        frontier.save(journal, STAGE)
+        assert len(reopened(path)[0].covers) == 100_000
+        frontier.advance(WEIGHTS)
+        assert tracemalloc.get_traced_memory()[1] < 100_000 * 144 / 2
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("count", "found"), [(5, 0), (300, 200), (9000, 2000)])
+def test_a_released_frontier_is_unanchored_until_it_advances(count, found, path, monkeypatch):
+    tables = rows(count, 0).tobytes(), rows(found, 1).tobytes()
+    texts = [base64.b64encode(zlib.compress(table, 1)).decode() for table in tables]
+    with monkeypatch.context() as released:
+        released.setattr(checkpoint, "SMALL_BYTES", 2**40)
+        Journal(path, {}).remember(STAGE, [*texts, [[1, 1], [7, 7]], [1, count + 3]])
+    for _ in range(2):
+        frontier, journal = reopened(path)
+        assert state(frontier) == (*tables, [[1, 1], [7, 7]], [1, count + 3], False)
+        frontier.save(journal, STAGE)
+    frontier.advance(WEIGHTS)
+    frontier.save(journal, STAGE)
+    assert reopened(path)[0].anchored
+
+
+def test_the_total_of_many_weights_is_exact():
+    table = np.full((700_000, 2), 2**62 - 1, dtype=np.uint64)
+    assert Weights(8, 4).total(table) == [700_000 * (2**62 - 1)]
