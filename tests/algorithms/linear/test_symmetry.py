@@ -13,7 +13,7 @@ from tests.support.oracles import linear as oracle
 from tests.support.samples import grid, iris, seeds
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
 from vcgrowth._algorithms.linear.matroid import distinct_lines
-from vcgrowth._algorithms.linear.symmetry import orbits_of_flats, stabiliser_chain
+from vcgrowth._algorithms.linear.symmetry import affinities, orbits_of_flats, stabiliser_chain
 from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry
 from vcgrowth._algorithms.linear.symmetry.lattice_basis import Lattice, minor_bound
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits
@@ -219,3 +219,35 @@ def test_on_worker_processes():
 def test_both_methods_agree(family, points):
     expected = vg.count(family, points, method="recursion")
     assert vg.count(family, points, method="symmetry") == expected
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_anchors_against_the_oracle(seed, monkeypatch):
+    monkeypatch.setattr(affinities, "_LEAST_RANK", 0)
+    vectors = small_symmetric_sample(seed)
+    assert forced(vectors).affinities is not None
+    assert count(vectors) == oracle.count(vectors.tolist())
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_anchors_on_parts_of_a_cube(seed, instructions, monkeypatch):
+    rng = np.random.default_rng(seed)
+    cube = grid(2, 6)
+    layers = np.isin(cube.sum(axis=1), [1, 3, *rng.choice(7, 3)])
+    vectors = lifted(cube[layers | (rng.random(64) < seed % 2 / 10)])
+    anchored = count(vectors)
+    monkeypatch.setattr(affinities, "_MOST_VECTORS", 0)
+    assert anchored == count(vectors) == vg.count(vg.Hyperplanes(), vectors, method="recursion")
+
+
+def test_the_affinities_that_checkpoints_rely_on():
+    table = forced(lifted(grid(2, 6))).affinities
+    assert table[0, [0, 1, 3, 7, 15, 31, 63]].tolist() == [0, 118, 39, 4, 4, 39, 118]
+
+
+def test_stored_tasks_outlast_a_new_price(tmp_path, monkeypatch):
+    vectors, path = lifted(grid(2, 7)), tmp_path / "run.json"
+    assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]
+    monkeypatch.setattr(orbits_of_flats, "_LEAST_TASK_STEPS", 1)
+    monkeypatch.delattr(orbits, "sum_lines")
+    assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]

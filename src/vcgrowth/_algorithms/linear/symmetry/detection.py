@@ -5,19 +5,20 @@ A screen by leverages, in O(n·r²) steps, ends the search on most sets without 
 
 import functools
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
+from vcgrowth._algorithms.linear.symmetry.affinities import affinities
 from vcgrowth._algorithms.linear.symmetry.cost import estimate_steps
-from vcgrowth._algorithms.linear.symmetry.invariant_form import invariant_products
+from vcgrowth._algorithms.linear.symmetry.invariant_form import Products, invariant_products
 from vcgrowth._algorithms.linear.symmetry.jobs import Reduced
 from vcgrowth._algorithms.linear.symmetry.lattice_basis import Lattice
 from vcgrowth._algorithms.linear.symmetry.partition_backtrack import PartitionBacktrack
 from vcgrowth._algorithms.linear.symmetry.stabiliser_chain import Chain, tabulate_chain
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
 from vcgrowth._base.limits import TooLargeError
-from vcgrowth._base.types import Integers
+from vcgrowth._base.types import Array, Integers
 from vcgrowth._work import Work
 
 # The kernel numbers the vectors and their negatives in 16 bits.
@@ -34,13 +35,19 @@ _MOST_SEARCH_STEPS = 10**9
 _MOST_DISTINCT_SHARE = 0.75
 
 
-class Symmetry(NamedTuple):
+@dataclass(frozen=True)
+class Symmetry:
     """A verified group, the vectors as the kernel reads them, and the steps that counting takes."""
 
     chain: Chain
     reduced: Reduced
     weights: Weights
     steps: int
+    products: Products
+
+    @functools.cached_property
+    def affinities(self) -> Array | None:
+        return affinities(self.products)
 
 
 def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | None:
@@ -77,7 +84,7 @@ def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | Non
     chain = tabulate_chain(levels, products, work)
     reduced, weights = Reduced(lattice().reduced(work)), Weights(size, rank)
     estimate = estimate_steps(reduced, weights, chain, work, steps)
-    return Symmetry(chain, reduced, weights, int(min(estimate, 1e300)))
+    return Symmetry(chain, reduced, weights, int(min(estimate, 1e300)), products)
 
 
 def _allowance(steps: float) -> float:

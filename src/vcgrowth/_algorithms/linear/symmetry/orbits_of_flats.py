@@ -6,13 +6,14 @@ a time. docs/algorithms/linear/symmetry.md has the derivation.
 """
 
 import time
+from collections.abc import Sequence
 
 from vcgrowth._algorithms.linear.symmetry.cost import Costs, mean_size
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
 from vcgrowth._algorithms.linear.symmetry.frontier import Frontier, start_frontier
 from vcgrowth._algorithms.linear.symmetry.jobs import LineSum, Pushing
 from vcgrowth._base.limits import require_memory
-from vcgrowth._base.types import Integers
+from vcgrowth._base.types import Array, Integers
 from vcgrowth._work import Work
 from vcgrowth._work.parts import one_bar, part_of
 
@@ -22,6 +23,8 @@ _ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 _WAVE_STEPS = 10**10
 _WAVE_BYTES = 2**29
 _SAVE_SECONDS = 15
+# Work between snapshots lasts this many times the last one, so that they take 5% at most.
+_SAVE_SPACING = 20
 
 # A task should outlast a cluster's round trip, but a short job still needs a few of them.
 _LEAST_TASK_STEPS = 10**6
@@ -58,19 +61,19 @@ def flats_of_corank_3(symmetry: Symmetry, work: Work, stage: str) -> Frontier:
 
 
 def _push(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> None:
-    chain, reduced, weights, _ = symmetry
+    chain, reduced, weights = symmetry.chain, symmetry.reduced, symmetry.weights
     each = Costs(reduced, chain).pushing(frontier.rank, mean_size(weights, frontier.flats))
     _require_steps(each * len(frontier.flats), work)
     row_bytes = 8 * weights.layout.width
     wave = max(int(min(_WAVE_STEPS / each, _WAVE_BYTES / (row_bytes * reduced.size))), 1)
-    waves, saved_at = -(-len(frontier.flats) // wave), time.monotonic()
+    waves, due = -(-len(frontier.flats) // wave), time.monotonic() + _SAVE_SECONDS
     for index in range(waves):
-        if time.monotonic() - saved_at > _SAVE_SECONDS:
+        if (began := time.monotonic()) > due:
             frontier.save(work.journal, stage)
-            saved_at = time.monotonic()
-        job = Pushing(
-            reduced, weights.layout, chain.group, None, frontier.flats[:wave], frontier.rank
-        )
+            ended = time.monotonic()
+            due = ended + max(_SAVE_SECONDS, _SAVE_SPACING * (ended - began))
+        flats, affinities = frontier.flats[:wave], _affinities(frontier, symmetry)
+        job = Pushing(reduced, weights.layout, chain.group, affinities, flats, frontier.rank)
         tasks, steps = _split(len(job.flats), each)
         for covers in part_of(work, index, waves).map(job, tasks, steps):
             work.check()
@@ -80,12 +83,18 @@ def _push(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> Non
 
 
 def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> list[list[int]]:
-    chain, reduced, weights, _ = symmetry
+    chain, reduced, weights = symmetry.chain, symmetry.reduced, symmetry.weights
     each = Costs(reduced, chain).line_sum(mean_size(weights, frontier.flats))
     _require_steps(each * len(frontier.flats), work)
-    job = LineSum(reduced, weights.layout, None, frontier.flats)
+    job = LineSum(reduced, weights.layout, _affinities(frontier, symmetry), frontier.flats)
     # Checkpoints know this stage by that word.
-    return work.map(job, *_split(len(frontier.flats), each), stage=f"{stage} closing")
+    stage = f"{stage} closing"
+    stored = work.journal.tasks(stage) if work.journal else []
+    return work.map(job, *_split(len(frontier.flats), each, stored), stage=stage)
+
+
+def _affinities(frontier: Frontier, symmetry: Symmetry) -> Array | None:
+    return symmetry.affinities if frontier.anchored else None
 
 
 def _require_steps(steps: float, work: Work) -> None:
@@ -95,10 +104,17 @@ def _require_steps(steps: float, work: Work) -> None:
     work.spend(steps / 2)
 
 
-def _split(count: int, each: float) -> tuple[list[list[int]], list[float]]:
-    """Ranges of `count` flats, and their steps."""
+def _split(
+    count: int, each: float, stored: Sequence[list[int]] = ()
+) -> tuple[list[list[int]], list[float]]:
+    """Ranges of `count` flats, and their steps. Stored ranges stay, whatever price cut them."""
     steps = count * each
     task_steps = max(steps / _MANY_TASKS, min(steps / _FEW_TASKS, _USUAL_TASK_STEPS))
     length = max(int(min(max(task_steps, _LEAST_TASK_STEPS), _MOST_TASK_STEPS) / each), 1)
-    tasks = [[start, min(start + length, count)] for start in range(0, count, length)]
+    tasks, reached = [], 0
+    for first, last in [*sorted(stored), [count, count]]:
+        if first >= reached:
+            tasks += [[at, min(at + length, first)] for at in range(reached, first, length)]
+            tasks += [[first, last]] if first < last else []
+            reached = last
     return tasks, [(end - start) * each for start, end in tasks]
