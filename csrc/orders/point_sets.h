@@ -8,9 +8,7 @@
 
 #include "base/bits.h"
 #include "base/hash.h"
-
-/* For code that is compiled once per set width and instruction set. */
-#define VCG_SPECIALISED static inline __attribute__((always_inline))
+#include "base/specialised.h"
 
 VCG_SPECIALISED size_t vcg_ones(uint64_t word) { return (size_t)__builtin_popcountll(word); }
 VCG_SPECIALISED size_t vcg_highest(uint64_t word) { return 63 - (size_t)__builtin_clzll(word); }

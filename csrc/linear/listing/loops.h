@@ -8,15 +8,9 @@
 #include <stdint.h>
 
 #include "base/backend.h"
+#include "base/specialised.h"
 
 enum { VCG_STRIDE_UNIT = 8, VCG_FEW_KEYS = 256, VCG_FEW_WORDS = VCG_FEW_KEYS / 64 };
-
-/* Copied into each caller, where some arguments are constants. */
-#ifdef __GNUC__
-#define VCG_SPECIALISED static inline __attribute__((always_inline))
-#else
-#define VCG_SPECIALISED static inline
-#endif
 
 /* No error bound lies strictly between 0 and this, which keeps their products from underflow. */
 #define VCG_LEAST_ERROR 0x1p-300
