@@ -18,7 +18,7 @@ from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._work.checkpoint import Journal
 from vcgrowth._work.meter import Bill, Meter, Metered, refusal
-from vcgrowth._work.progress import Progress, reporting
+from vcgrowth._work.progress import Creeping, Progress, reporting
 from vcgrowth._work.remote import as_executor, run_on_executor
 from vcgrowth._work.surroundings import AsInCaller
 from vcgrowth._work.threads import run_on_threads, stream_from_threads
@@ -108,6 +108,16 @@ class Work:
             return bill.result
         return self.local().map(lambda _, stop: job(stop), [None], [steps])[0]
 
+    def watch(self, job: Callable[["Work"], T], label: str) -> T:
+        """Run a job that has no tasks to show its progress by."""
+        if not self.progress:
+            return job(self)
+
+        def run(_: None, stop: StopFlag) -> T:
+            return job(dataclasses.replace(self.local(), stop=stop))
+
+        return Work(progress=self.progress).map(run, [None], [_INLINE_STEPS], label)[0]
+
     def map(
         self,
         job: Callable[[Any, StopFlag], T],
@@ -147,10 +157,13 @@ class Work:
                     journal.record(name, tasks[index], result)
                 advance(steps[index])
 
-        with reporting(self.progress, label, sum(steps)) as advance:
+        with reporting(self.progress, label, sum(steps)) as report:
+            advance = Creeping(report, min(steps, default=0))
 
             def poll() -> None:
                 collect(advance)
+                if len(results) < len(tasks):
+                    advance.creep()
                 if journal:
                     journal.save_if_due()
                 if meter:

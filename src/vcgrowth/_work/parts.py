@@ -31,10 +31,15 @@ def one_bar(work: Work, label: str) -> Iterator[Work]:
 
 def part_of(work: Work, index: int, parts: int) -> Work:
     """The same options for one of several equal parts, which fills its part of the progress."""
+    return between(work, index / parts, (index + 1) / parts)
+
+
+def between(work: Work, start: float, end: float) -> Work:
+    """The same options for a part that takes the progress from one share to another."""
     show = work.progress
     if not callable(show):
         return work
-    return dataclasses.replace(work, progress=lambda share: show((index + share) / parts))
+    return dataclasses.replace(work, progress=lambda share: show(start + (end - start) * share))
 
 
 @contextmanager
