@@ -1,5 +1,6 @@
 """Half-spaces."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -7,15 +8,18 @@ from fractions import Fraction
 import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import Lift, lift, whole_multiple
+from vcgrowth._algorithms.linear.separate import han
 from vcgrowth._algorithms.linear.signs import polynomial_signs
 from vcgrowth._algorithms.orders.columns import require_columns
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Integers, Labels
+from vcgrowth._exact.linear_systems import reduced
 from vcgrowth._families.protocol.identity import ALWAYS_STORED
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import prepared
 from vcgrowth._points import Points
+from vcgrowth._points.mantissas import mantissas
 from vcgrowth._work import Work
 
 
@@ -76,6 +80,44 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         bias, *slopes = whole_multiple([offset, *(w * scale for w, (scale, _) in terms)])
         tilted = self.family.through_origin
         return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading, _tilted=tilted)
+
+    def _by_floats(self, labels: Labels, work: Work) -> Rule | Obstruction | None:
+        """In many columns, even making integers of the points takes longer than this proof."""
+        bias, size = not self.family.through_origin, len(self)
+        if self._width not in han.WIDTHS or not size:
+            return None
+        rows = np.arange(size)
+        if size > (most := han.MOST_ROWS_PER_COLUMN * self._width):
+            rows = np.linspace(0, size - 1, most).astype(np.intp)
+        if not work.affords(han.steps(len(rows), self._width)):
+            return None
+        values, centres, exponents = mantissas(self.points.take(rows), bias)
+        used = np.flatnonzero(values.any(axis=0))
+        signed = np.column_stack([values[:, used], np.full((len(rows), int(bias)), 0.25)])
+        signed *= np.where(labels[rows], 1, -1)[:, None]
+        found = han.decide(signed, self._metered("separating", work)) if len(used) else None
+        if found is None or found.weights is None:
+            return None if found is None else Obstruction(rows[found.circuit])
+        weights, top = np.zeros(self.points.dim, dtype=object), max(exponents[used].max(), 0) + 2
+        weights[used] = found.weights[: len(used)].astype(object)
+        offset = bias * (found.weights[-1] / 4 - found.weights[: len(used)] @ centres[used])
+        if not math.isfinite(offset):
+            return None
+        shifted = (w << max(int(top - e), 0) for w, e in zip(weights, exponents, strict=True))
+        whole, *slopes = reduced([round(Fraction(offset) * 4) << int(top) - 2, *shifted])
+        rule = HyperplaneRule(tuple(slopes), whole, _reading=self.points.reading, _tilted=not bias)
+        return rule if self.confirms(rule, labels) else None
+
+    def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
+        return self._by_floats(labels, work) or super().separate(labels, work)
+
+    def realises(self, labels: Labels, work: Work) -> bool:
+        found = self._by_floats(labels, work)
+        return super().realises(labels, work) if found is None else isinstance(found, Rule)
+
+    def decision_steps(self) -> float:
+        steps = super().decision_steps()
+        return min(steps, han.steps(len(self), self._width)) if self._width in han.WIDTHS else steps
 
     def confirms(self, rule: Rule, labels: Labels) -> bool:
         if not isinstance(rule, HyperplaneRule):

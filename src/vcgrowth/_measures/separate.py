@@ -1,6 +1,7 @@
 """Whether a family gives the points one particular labelling, with a proof either way."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -125,11 +126,10 @@ def separate(
     # A copy, so that the proof stays about these points whatever becomes of X.
     points = Points(given.values.copy(order="K"), given.reading)
     repeated = equal_pair(points, labels)
-    proof = (
-        family._trace_on(points).separate(labels, work)
-        if repeated is None
-        else Obstruction(repeated)
-    )
+    if family._abilities.runs_user_code:
+        work = work.local()  # Progress would move it to another thread.
+    job = partial(family._trace_on(points).separate, labels)
+    proof = work.watch(job, "Separating") if repeated is None else Obstruction(repeated)
     warn_about_rule(family, points, proof, X)
     if isinstance(proof, Rule):
         return Separation(True, proof._fitted_on(given), None, True, family, points, labels)

@@ -1,6 +1,7 @@
 """The exact number that a float stands for: its shortest decimal, or its binary value."""
 
 import math
+import numbers
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -20,6 +21,17 @@ def shortest_decimal(value: Any) -> Decimal:
 
 def exact_float(value: Any, decimal: bool) -> Fraction:
     return Fraction(*(shortest_decimal(value) if decimal else value).as_integer_ratio())
+
+
+def exact_number(value: object) -> Fraction | None:
+    """A parameter's value, a float being the decimal that it prints; None unless it is finite."""
+    if isinstance(value, float | np.floating):
+        value = shortest_decimal(value)
+    if isinstance(value, Decimal):
+        return Fraction(value) if value.is_finite() else None
+    if isinstance(value, bool) or not isinstance(value, numbers.Rational):
+        return None
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def prints_short(value: Any) -> bool:

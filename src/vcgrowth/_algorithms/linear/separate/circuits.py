@@ -70,7 +70,7 @@ def missing_signs(vectors: Integers, work: Work) -> Labels | None:
     signs = np.zeros(size, dtype=bool)
     if size > width and width in _FLOAT_ORDERS:
         image = Halfspaces(vectors[: width + 1], np.ones(width + 1, dtype=bool), work).image
-        solution = _proved_signs(image[:width].T, -image[width])
+        solution = proved_signs(image[:width].T, -image[width])
         if solution is not None:
             signs[: width + 1] = [*solution, True]
             return signs
@@ -81,7 +81,7 @@ def missing_signs(vectors: Integers, work: Work) -> Labels | None:
     return signs
 
 
-def _proved_signs(matrix: Array, target: Array) -> Labels | None:
+def proved_signs(matrix: Array, target: Array) -> Labels | None:
     """Where the solution of M·x = b is positive, if floating point can prove all its signs.
 
     Entries are at most 1, and stand for numbers within 2^-52. Take maximum norms, any R and any y.
