@@ -15,6 +15,7 @@ from vcgrowth._families.registry import _FAMILIES
 from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._measures.best_fit import BestFit, best_fit
 from vcgrowth._measures.count import count
+from vcgrowth._measures.critical_size import CriticalSize, critical_size
 from vcgrowth._measures.dichotomies import dichotomies, iter_dichotomies
 from vcgrowth._measures.effective_vc_dimension import EffectiveDimension, effective_vc_dimension
 from vcgrowth._measures.entropy.function import entropy
@@ -23,6 +24,7 @@ from vcgrowth._measures.estimate_count import CountEstimate, estimate_count
 from vcgrowth._measures.fit_share import FitShare, fit_share
 from vcgrowth._measures.growth_function.function import growth_function
 from vcgrowth._measures.growth_function.result import GrowthCurve
+from vcgrowth._measures.margin import Margin, margin
 from vcgrowth._measures.separate import Separation, separate
 from vcgrowth._measures.shatters import Shattering, shatters
 from vcgrowth._measures.vc_dimension.function import vc_dimension
@@ -36,6 +38,7 @@ __all__ = [
     "CheckpointError",
     "Comparison",
     "CountEstimate",
+    "CriticalSize",
     "EffectiveDimension",
     "EntropyCurve",
     "Family",
@@ -43,6 +46,7 @@ __all__ = [
     "GrowthCurve",
     "GrowthFunction",
     "LowerBound",
+    "Margin",
     "RoundingWarning",
     "Rule",
     "Separation",
@@ -54,6 +58,7 @@ __all__ = [
     "check_family",
     "compare",
     "count",
+    "critical_size",
     "default_arithmetic",
     "dichotomies",
     "effective_vc_dimension",
@@ -62,6 +67,7 @@ __all__ = [
     "fit_share",
     "growth_function",
     "iter_dichotomies",
+    "margin",
     "separate",
     "shatters",
     "vc_dimension",

@@ -1,15 +1,17 @@
 """Seeded cases: a family, small awkward points, and all their labellings by brute force."""
 
 import itertools
+import math
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 import vcgrowth as vg
 from tests.support import samples
 from tests.support.oracles import families as oracles
+from tests.support.oracles import margin as margin_oracle
 from tests.support.own_families import OneInside, Orthants, Singletons
 from vcgrowth._contract.case import Case
 from vcgrowth._contract.promises import PROMISES
@@ -61,6 +63,26 @@ def _through_origin(rng, most_points):
             return case
 
 
+def _margin(rng, most_points):
+    """The margin is often one that some labelling has exactly, or a hair from it."""
+    size, through_origin = int(rng.integers(min(most_points, 6) + 1)), rng.random() < 0.3
+    X, floats, points = draw_points(rng, size, int(rng.integers(1, 4)))
+    squares = set(margin_oracle.squared_margins(points, through_origin).values()) - {math.inf}
+    square = sorted(squares or [Fraction(1)])[rng.integers(len(squares) or 1)]
+    margin = Fraction(math.isqrt(square.numerator * square.denominator << 160), square.denominator)
+    hair = Fraction(1, 10**20)
+    margin *= [1, 1, 1, 1 + hair, Fraction(9, 10), Fraction(11, 10), hair][
+        rng.integers(7)
+    ] / Fraction(2**80)
+
+    @cache
+    def alone(rows):
+        return margin_oracle.labellings([points[row] for row in rows], margin, through_origin)
+
+    family = vg.MarginHyperplanes(margin, through_origin)
+    return Case(family, X, floats, alone(tuple(range(size))), alone)
+
+
 def _polynomials(rng, most_points):
     degree, most_dim = [(1, 3), (2, 2), (2, 2), (3, 1)][rng.integers(4)]
     oracle = partial(oracles.polynomials, degree=degree)
@@ -94,6 +116,7 @@ KINDS = {
     "boxes": partial(_plain, vg.Boxes(), oracles.boxes, 4),
     "hyperplanes": partial(_plain, vg.Hyperplanes(), oracles.hyperplanes, 3),
     "through-origin": _through_origin,
+    "margin": _margin,
     "polynomials": _polynomials,
     "balls": partial(_plain, vg.Balls(), oracles.balls, 2),
     "label-matrix": _label_matrix,

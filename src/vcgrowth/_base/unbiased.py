@@ -90,7 +90,8 @@ class Estimates(NamedTuple):
             stakes = np.log2(-2 * math.log(tail) / len(self.bits)) / 2 - np.log2(variances) / 2
         # A first bet is worth its risk only if there are few others.
         first = math.inf if len(self.bits) < 10 else -math.inf
-        return np.r_[first, stakes - self._top]
+        # Nothing is staked while all estimates have been 0.
+        return np.r_[first, np.where(means > 0, stakes - self._top, -math.inf)]
 
 
 def bits_at_most(count: int) -> float:

@@ -23,6 +23,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 # The library's advice names Python arguments; these are the command's words for them.
 _WORDING: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b(budget|time_limit)=None": lambda found: f"--{found[1].replace('_', '-')} none",
+    r"\bMarginHyperplanes(?=, with)": "--family margin-hyperplanes",
     r"\bestimate_count\b": "vcgrowth count --estimate",
     r'\b(method|floats)="(\w+)"': r"--\1 \2",
     r"\bRaise samples\b": "Raise --samples",

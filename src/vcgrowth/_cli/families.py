@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import re
+from fractions import Fraction
 from typing import Any
 
 import click
@@ -11,6 +12,9 @@ from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.registry import _FAMILIES
 
 _DEEPEST_NESTING = 20
+_NUMBER = float | Fraction
+# A decimal whose exponent is short enough to expand, or a fraction.
+_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?|\d+/0*[1-9]\d*")
 
 
 def _parameters(kind: type) -> dict[str, inspect.Parameter]:
@@ -30,12 +34,13 @@ def _word(kind: type) -> str:
 FAMILIES = {
     _word(kind): kind
     for kind in _FAMILIES.values()
-    if all(each.annotation in (bool, int) for each in _settings(kind).values())
+    if all(each.annotation in (bool, int, _NUMBER) for each in _settings(kind).values())
 }
 
 FAMILY_HELP = (
     f"One of {', '.join(FAMILIES)}. Parameters follow a colon: intervals:k=2, "
-    "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true. "
+    "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true, "
+    "margin-hyperplanes:margin=0.1. "
     "Parts go in parentheses: any-of(boxes,balls)."
 )
 
@@ -51,7 +56,7 @@ def parse_family(text: str) -> Family:
     for item in _items(f"({listed})" if mark != "(" else f"({listed}"):
         key, _, value = (part.strip() for part in item.partition("="))
         if (setting := key.replace("-", "_")) in settings:
-            arguments[setting] = _parameter_value(setting, value)
+            arguments[setting] = _parameter_value(settings[setting], value)
         elif has_parts:
             parts.append(parse_family(item))
         else:
@@ -77,7 +82,12 @@ def _items(text: str) -> list[str]:
     return list(filter(None, items))
 
 
-def _parameter_value(key: str, text: str) -> bool | int:
+def _parameter_value(parameter: inspect.Parameter, text: str) -> bool | int | Fraction:
+    key = parameter.name
+    if parameter.annotation == _NUMBER:
+        if not _NUMERAL.fullmatch(text):
+            raise ValueError(f"{key} must be a number such as 0.1 or 1/3, not {text!r}")
+        return Fraction(text)
     if text in ("", "true", "false"):
         return text != "false"
     try:

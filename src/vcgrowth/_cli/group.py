@@ -10,7 +10,18 @@ from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._version import __version__
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
-_NAMES = ("count", "list", "separate", "shatter", "growth", "vc", "entropy", "compare", "bound")
+_NAMES = (
+    "count",
+    "list",
+    "separate",
+    "margin",
+    "shatter",
+    "growth",
+    "vc",
+    "entropy",
+    "compare",
+    "bound",
+)
 
 
 class _Commands(click.Group):

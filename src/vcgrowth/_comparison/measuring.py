@@ -118,7 +118,11 @@ class _Measurement:
         seed = root_seed(self.setting.seed)
         _, rows, upper = search_source(source, work.seconds_left(), seed, work)
         self.found |= {"vc_lower": len(rows), "vc_upper": int(upper)}
-        self.least = 1 << len(rows)
+        self._seen_on_subset(1 << len(rows))
+
+    def _seen_on_subset(self, count: int) -> None:
+        if not self.family._abilities.abstains:
+            self.least = max(self.least, count)
 
     def _fit(self, work: Work) -> None:
         labels = self.setting.labels
@@ -173,11 +177,12 @@ class _Measurement:
         source = BoundedData(self.trace, self.bound)
         curve = affordable_growth(source, self.setting.sizes, self.setting.seed, work)
         self.found["growth"] = curve
-        self.least = max([self.least, *(curve.counts if curve else [])])
+        self._seen_on_subset(max(curve.counts if curve else [1]))
 
     def _settle_count(self) -> None:
         low, high = math.log2(self.least), math.log2(max(self.most, 1))
-        self.found["vc_upper"] = min(self.found["vc_upper"], max(self.most.bit_length() - 1, 0))
+        if not self.family._abilities.abstains:
+            self.found["vc_upper"] = min(self.found["vc_upper"], max(self.most.bit_length() - 1, 0))
         if self.least >= self.most:
             self.found["count"] = self.most
             self._set_count("exact", high, high, high)
@@ -204,8 +209,10 @@ class _Measurement:
             self.notes.append('a risk bound on so many columns needs floats="decimal" or "binary"')
             self.found |= {"risk_bound": 1.0, "risk_method": "count"}
             return
-        offers = [bounds.risk_from_count(self.most, **given)]
         growth = self.family.growth(self.points.dim)
+        # Rules that abstain on these points may label a ghost sample in any way that theory allows.
+        most = growth(len(self.points)) if self.family._abilities.abstains else self.most
+        offers = [bounds.risk_from_count(most, **given)]
         with suppress(ValueError):
             offers.insert(0, bounds.risk("hypergeometric", growth=growth, **given))
         risk = min(offer for offer in offers if offer.guaranteed)

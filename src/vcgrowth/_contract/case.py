@@ -28,6 +28,8 @@ class Case:
     X: Any
     floats: Floats
     truth: set[Labelling]
+    # The labellings of some rows alone, if rules may abstain: they can be more than those of all.
+    alone: Callable[[tuple[int, ...]], set[Labelling]] | None = None
 
     def __repr__(self) -> str:
         return f"{self.family!r} on {self.X!r} with floats={self.floats!r}"
@@ -44,7 +46,9 @@ class Case:
         return function(self.family, self.X, *arguments, floats=self.floats, **options)
 
     def on_rows(self, rows: Iterable[Any]) -> set[Labelling]:
-        rows = list(rows)
+        rows = tuple(map(int, rows))
+        if self.alone is not None:
+            return self.alone(rows)
         return {tuple(each[row] for row in rows) for each in self.truth}
 
     def subset_counts(self, size: int) -> Sequence[int]:

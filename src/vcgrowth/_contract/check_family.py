@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,11 @@ def check_family(family: Family, X: Any, *, rng: Seed = 0, floats: Floats = "aut
             # With a repeated point, which the family's methods never see.
             rows = [*range(len(sample)), 0][: len(sample) + size % 2]
             truth = {tuple(each[row] for row in rows) for each in truth}
-            case = Case(family, sample.take(rows), floats, truth)
+            repeated = sample.take(rows)
+            alone = (
+                cache(partial(_on_rows, family, repeated)) if family._abilities.abstains else None
+            )
+            case = Case(family, repeated, floats, truth, alone)
             for name in PROMISES if family.exact else _WITHOUT_PROOFS:
                 PROMISES[name](case, generator)
 
@@ -99,9 +104,15 @@ def _labellings(family: Family, X: Array) -> set[Labelling]:
     return found
 
 
+def _on_rows(family: Family, points: Points, rows: tuple[int, ...]) -> set[Labelling]:
+    part = points.take(list(rows))
+    first, place = part.distinct
+    return {tuple(each[i] for i in place) for each in _labellings(family, part.exact()[first])}
+
+
 def _check_methods(family: Family, X: Array, rng: Generator) -> set[Labelling]:
     truth = _labellings(family, X)
-    expect(truth, "no labelling is possible")
+    expect(truth or family._abilities.abstains, "no labelling is possible")
     expect(truth == _labellings(family, X), "the same question got two answers")
     if not family.exact:
         return truth
@@ -109,7 +120,8 @@ def _check_methods(family: Family, X: Array, rng: Generator) -> set[Labelling]:
     subsets = [np.delete(np.arange(len(X)), row).tolist() for row in range(len(X))]
     for rows in filter(None, [*subsets, rng.permutation(len(X)).tolist()]):
         alone, together = _labellings(family, X[rows]), whole.on_rows(rows)
-        for labels in sorted(alone ^ together):
+        abstains = family._abilities.abstains and len(rows) < len(X)
+        for labels in sorted(together - alone if abstains else alone ^ together):
             here, there = ("can", "cannot") if labels in alone else ("cannot", "can")
             raise AssertionError(
                 f"the rows {rows} alone {here} have the labels {labels}, but as part of all the "

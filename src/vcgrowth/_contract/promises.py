@@ -27,7 +27,8 @@ from vcgrowth._work import Work
 
 def _labels(case: Case, rng: Generator) -> Labels:
     """A labelling that can be produced, one a flip away from that, or any."""
-    labels = np.array(sorted(case.truth)[rng.integers(len(case.truth))], dtype=bool)
+    known = sorted(case.truth) or [(0,) * case.size]
+    labels = np.array(known[rng.integers(len(known))], dtype=bool)
     return labels ^ (rng.random(case.size) < rng.choice([0, 1 / (case.size + 1), 0.5]))
 
 
@@ -57,7 +58,7 @@ def lists(case: Case, rng: Generator) -> None:
     listed = case.call(dichotomies)
     _same((listed.dtype, listed.shape), (bool, (len(case.truth), case.size)), "the list's form")
     _same(set(map(labelling, listed)), case.truth, "the list")
-    streamed = np.concatenate(list(case.call(iter_dichotomies, workers=1)))
+    streamed = np.concatenate([pack(listed[:0]), *case.call(iter_dichotomies, workers=1)])
     same = streamed.dtype == np.uint8 and np.array_equal(streamed, pack(listed))
     expect(same, "the stream differs from the list")
 
@@ -92,6 +93,8 @@ def decides_shattering(case: Case, rng: Generator) -> None:
 
 
 def fits(case: Case, rng: Generator) -> None:
+    if not case.truth:
+        return  # With no rule at all, `best_fit` refuses.
     labels = _labels(case, rng)
     fit, about = case.call(best_fit, labels), f"the best fit to {labelling(labels)}"
     least = min(np.count_nonzero(labels != each) for each in case.truth)
@@ -136,7 +139,7 @@ def measures_entropy(case: Case, rng: Generator) -> None:
     """With as many samples as there are subsets, the entropy is the exact mean."""
     size = int(rng.integers(min(case.size, 1), case.size + 1))
     found = case.call(entropy, [size], samples=math.comb(case.size, size) + 1, rng=rng).mean[0]
-    right = statistics.fmean(map(math.log2, case.subset_counts(size)))
+    right = statistics.fmean(math.log2(max(each, 1)) for each in case.subset_counts(size))
     expect(abs(found - right) < 1e-9, f"the entropy at size {size} is {found}, not {right}")
 
 

@@ -5,6 +5,7 @@
 from vcgrowth._families.thresholds import Thresholds as Thresholds
 from vcgrowth._families.intervals import Intervals as Intervals
 from vcgrowth._families.hyperplanes import Hyperplanes as Hyperplanes
+from vcgrowth._families.margin_hyperplanes import MarginHyperplanes as MarginHyperplanes
 from vcgrowth._families.polynomials import Polynomials as Polynomials
 from vcgrowth._families.balls import Balls as Balls
 from vcgrowth._families.boxes import Boxes as Boxes

@@ -10,11 +10,14 @@ from vcgrowth._base import checks
 from vcgrowth._base.confidence import least_share
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
-from vcgrowth._base.types import Array, Floats, Labels, Seed
+from vcgrowth._base.types import Array, Floats, Indices, Labels, Seed
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.lifted import COVER
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
-from vcgrowth._measures.sampling.sources import SourceKind, read_sizes, source_for
+from vcgrowth._measures.sampling.groups import fingerprint, read_groups
+from vcgrowth._measures.sampling.sources import Source, SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
 from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
@@ -43,6 +46,8 @@ class FitShare(Result):
         False if the family may overlook labellings. The true share may then pass `high`.
     family : str
     source : {"data", "distribution", "sampler"}
+    grouped : bool
+        Whether the sizes count groups of rows.
     """
 
     sizes: list[int]
@@ -55,6 +60,9 @@ class FitShare(Result):
     exact: bool
     family: str
     source: SourceKind
+    grouped: bool = False
+    # Cover's function, if that is the family's, which the plot draws between the sizes too.
+    _cover: GrowthFunction | None = None
 
     def to_frame(self) -> "DataFrame":
         """A table with a row per size."""
@@ -75,6 +83,7 @@ def fit_share(
     source: Any,
     sizes: Any,
     *,
+    groups: Any = None,
     samples: int = 200,
     confidence: float = 0.95,
     rng: Seed = None,
@@ -93,6 +102,9 @@ def fit_share(
     source : array_like, frozen scipy.stats distribution, or callable (rng, l) → X
         The rows of a data set are drawn without replacement.
     sizes : int or sequence of int
+    groups : array_like of shape (rows,), optional
+        An id for each row of a data set, such as its object or condition. The sizes then count
+        groups, and the rows of a group share one coin.
     samples : int
         The trials per size, each with new points and new labels.
     confidence : float
@@ -111,6 +123,8 @@ def fit_share(
        applications in pattern recognition", IEEE Trans. Electronic Computers EC-14 (1965), 326–334.
     .. [2] Clopper and Pearson, "The use of confidence or fiducial limits illustrated in the case of
        the binomial", Biometrika 26 (1934), 404–413.
+    .. [3] Chung, Lee and Sompolinsky, "Classification and geometry of general perceptual
+       manifolds", Phys. Rev. X 8 (2018), 031003.
 
     Examples
     --------
@@ -121,32 +135,47 @@ def fit_share(
     """
     sizes, samples = read_sizes(sizes), checks.whole("samples", samples, 1)
     confidence = checks.proportion("confidence", confidence)
-    origin = source_for(family, source, floats, sizes)
+    origin = source_for(family, source, floats, sizes if groups is None else ())
+    members = read_groups(groups, origin, max(sizes))
     work = plan_work(
         workers=workers,
         progress=progress,
         executor=executor,
         checkpoint=checkpoint,
         budget=budget,
-        identity=identity("fit_share", family, source=origin.fingerprint),
+        identity=identity("fit_share", family, source=origin.fingerprint, **fingerprint(members)),
     )
-    trials = Trials(origin, _fits, work.budget, resumable_seed(rng, work))
+    trials = fitting_trials(origin, members, resumable_seed(rng, work), work)
     steps = samples * round(sum(map(trials.steps, set(sizes))))
     work.require(steps, f"Fitting {samples} labellings per size", "Take fewer samples.")
     fitted = np.sum(trials.run(sizes, samples, work, "fitted"), axis=1)
     warn_about_counts(origin, source)
-    growth = family.growth(origin.dim)
+    return share_curve(trials, sizes, fitted, samples, confidence)
+
+
+def fitting_trials(origin: Source, groups: list[Indices] | None, seed: int, work: Work) -> Trials:
+    return Trials(origin, _fits, work.budget, seed, groups)
+
+
+def share_curve(
+    trials: Trials, sizes: list[int], fitted: Array, samples: int, confidence: float
+) -> FitShare:
+    family = trials.source.family
+    # A fit to whole groups is one to a point of each, so this bounds their share too.
+    growth = family.growth(trials.source.dim)
     return FitShare(
         sizes,
         fitted / samples,
         least_share(fitted, samples, (1 - confidence) / 2),
         1 - least_share(samples - fitted, samples, (1 - confidence) / 2),
-        upper=np.array([min(growth(size), 1 << size) / (1 << size) for size in sizes]),
+        upper=np.array([growth.share(size) for size in sizes]),
         samples=samples,
         confidence=confidence,
         exact=family.exact,
         family=repr(family),
-        source=origin.kind,
+        source=trials.source.kind,
+        grouped=trials.groups is not None,
+        _cover=growth if growth.formula.startswith(COVER) else None,
     )
 
 

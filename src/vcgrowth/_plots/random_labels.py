@@ -1,6 +1,7 @@
 """How well a family fits random labels, against the sample size."""
 
-from typing import TYPE_CHECKING
+import math
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,12 +11,39 @@ from vcgrowth._plots.axes import axes_for
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from vcgrowth._measures.critical_size import CriticalSize
     from vcgrowth._measures.effective_vc_dimension import EffectiveDimension
     from vcgrowth._measures.fit_share import FitShare
 
 
+_THEORY_POINTS = 200
+
+
 def plot_fit_share(curve: "FitShare", ax: "Axes | None") -> "Axes":
     ax = axes_for(ax)
+    _draw_shares(curve, ax, max(curve.sizes))
+    return _finish_shares(curve, ax)
+
+
+def plot_critical_size(result: "CriticalSize", ax: "Axes | None") -> "Axes":
+    ax, curve = axes_for(ax), result.curve
+    # Cover's curve crosses ½ at twice the rank, which belongs in the picture.
+    rank = curve._cover.capacity or 0 if curve._cover else 0
+    colour = _draw_shares(curve, ax, max(*curve.sizes, round(2 * rank + 3 * (2 * rank) ** 0.5)), 0)
+    if math.isfinite(result.value):
+        ends = [[result.value - result.low], [min(result.high, max(curve.sizes)) - result.value]]
+        name = f"critical size {result.value:.1f}, from {result.low:.0f} to {result.high:.0f}"
+        ax.errorbar(result.value, 0.5, xerr=ends, fmt="D", color=colour, mec="0.1", label=name)
+    return _finish_shares(curve, ax)
+
+
+def _finish_shares(curve: "FitShare", ax: "Axes") -> "Axes":
+    across = "number of groups" if curve.grouped else "sample size l"
+    return _finish(ax, f"Random labels and {curve.family}", across, "share of labellings")
+
+
+def _draw_shares(curve: "FitShare", ax: "Axes", last: int, first: int | None = None) -> Any:
+    """Returns their colour. Cover's curve runs from `first` to `last`."""
     sizes, order = np.unique(curve.sizes, return_index=True)
     name = "fitted" if curve.exact else "fitted, lower bound"
     colour = ax.plot(sizes, curve.share[order], "o-", ms=4, label=name)[0].get_color()
@@ -28,9 +56,18 @@ def plot_fit_share(curve: "FitShare", ax: "Axes | None") -> "Axes":
         linewidth=0,
         label=f"{100 * curve.confidence:.10g}% interval",
     )
-    ax.plot(sizes, curve.upper[order], "--", color="0.35", lw=1, label="growth function / 2ˡ")
+    upper, theory = curve.upper[order], "growth function / 2ˡ"
+    if curve._cover:
+        sizes = np.unique(
+            np.linspace(sizes[0] if first is None else first, last, _THEORY_POINTS).astype(int)
+        )
+        upper, theory = (
+            np.array([curve._cover.share(size) for size in sizes.tolist()]),
+            "Cover's curve",
+        )
+    ax.plot(sizes, upper, "--", color="0.35", lw=1, label=theory)
     ax.axhline(0.5, color="0.85", linewidth=1, zorder=0)
-    return _finish(ax, f"Random labels and {curve.family}", "sample size l", "share of labellings")
+    return colour
 
 
 def plot_gaps(result: "EffectiveDimension", sizes: Array, fit: Array, ax: "Axes | None") -> "Axes":

@@ -42,6 +42,7 @@ _TEXTS: dict[Cause, str] = {
         "columns. Drop such columns, or round them to 0."
     ),
 }
+_MARGIN_CURE = "Or use MarginHyperplanes, with a tiny margin that is above the rounding."
 
 
 class RoundingWarning(UserWarning):
@@ -73,7 +74,8 @@ def warn(findings: Sequence[Finding], X: Any) -> None:
         for cause, columns, detail in findings
     ]
     opening = "the answer is exact for these floats, but rests on their rounding."
-    warnings.warn(" ".join([opening, *texts]), RoundingWarning, stacklevel=level)
+    cure = [_MARGIN_CURE] if any(finding.cause != "ties" for finding in findings) else []
+    warnings.warn(" ".join([opening, *texts, *cure]), RoundingWarning, stacklevel=level)
 
 
 def _named(columns: list[int], names: Any) -> str:

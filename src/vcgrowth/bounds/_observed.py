@@ -60,6 +60,13 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
         return _rademacher_risk("count", (2 * ln(count) / size).sqrt(), errors, size, arb(eta))
 
 
+def abstention(family: str, measure: str) -> ValueError:
+    return ValueError(
+        f"the rules of {family:.80} label no point within their margin, so its {measure} says "
+        "nothing about new points. Use bounds.risk with its growth(dim)."
+    )
+
+
 def observed_share(choice: Choice, eta: float) -> float:
     """The η to give the two Rademacher bounds, which fail with at most 0.55 of it."""
     return min(eta, 1.5 * choice.share_of(eta))
@@ -119,6 +126,8 @@ def risk_from_entropy(
     """
     if not isinstance(curve, EntropyCurve):
         raise ValueError(f"curve must be the result of vcgrowth.entropy, not {curve!r:.80}")
+    if curve._abstains:
+        raise abstention(curve.family, "entropy")
     size, eta = checked_size(size), checks.proportion("eta", eta)
     errors, independent = checked_errors(errors, size), checks.flag("independent", independent)
     index = _nearest_size(curve, 2 * size)

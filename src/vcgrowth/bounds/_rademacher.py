@@ -16,7 +16,7 @@ from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
-from vcgrowth.bounds._observed import observed_share, risk_from_signs
+from vcgrowth.bounds._observed import abstention, observed_share, risk_from_signs
 from vcgrowth.bounds._values import Bound
 
 # Neighbours in a listing differ in few labels, so that many blocks of them are ruled out whole.
@@ -77,6 +77,8 @@ def risk_from_rademacher(
             f"{family!r:.80} may overlook labellings, so its Rademacher complexity could only be "
             "bounded from below, which guarantees nothing"
         )
+    if family._abilities.abstains:
+        raise abstention(repr(family), "Rademacher complexity")
     if not len(trace):
         raise ValueError("X must hold at least one point")
     size, eta = checked_size(len(trace)), checks.proportion("eta", eta)

@@ -182,9 +182,13 @@ def _measure(
         result |= {"count": None, "count_at_most": count}
     else:
         result |= {"count": count, "count_at_most": count}
-    eta = observed_share(choice, given["eta"])
-    risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
-    result["risk_from_count"] = risk
+    if family._abilities.abstains:
+        note("a count with a margin says nothing about new points, so it gives no bound")
+        result["risk_from_count"] = None
+    else:
+        eta = observed_share(choice, given["eta"])
+        risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
+        result["risk_from_count"] = risk
     if given["rademacher"]:
         result["risk_from_rademacher"] = bounds.risk_from_rademacher(
             family, data.X, rng=given["seed"], **fitted, **work

@@ -23,6 +23,9 @@ class Abilities(NamedTuple):
     capacity_is_exact: bool = True
     #: Whether a user's code runs in it, which may raise anything.
     runs_user_code: bool = False
+    #: Whether a rule may refuse to label a point, as within a margin. A further point can then
+    #: lower Δ, so proofs that rest on subsets of a sample, or on a ghost sample, do not apply.
+    abstains: bool = False
     #: What of the coordinates its labellings depend on, which says what rounding can change:
     #: their values, only their order in each column, or nothing that the library can judge.
     sees: Sight = "values"

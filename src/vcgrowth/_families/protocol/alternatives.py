@@ -40,7 +40,10 @@ class Alternatives(BuiltIn):
     def _abilities(self) -> Abilities:  # type: ignore[override]
         runs_user_code = any(part._abilities.runs_user_code for part in self._parts)
         sees = most_seen(part._abilities for part in self._parts)
-        return Abilities(capacity_is_exact=False, runs_user_code=runs_user_code, sees=sees)
+        abstains = any(part._abilities.abstains for part in self._parts)
+        return Abilities(
+            capacity_is_exact=False, runs_user_code=runs_user_code, abstains=abstains, sees=sees
+        )
 
     def capacity(self, dim: int) -> int | None:
         """An upper bound on the VC dimension."""

@@ -28,7 +28,9 @@ class BuiltIn(Family):
             for name in ("realises", "labellings", "capacity", "growth"):
                 if name not in vars(cls) and identity.is_ours(getattr(cls, name)):
                     setattr(cls, name, getattr(Family, name))
-            cls._abilities, cls._trace_on = Family._abilities, Family._trace_on  # type: ignore[method-assign]
+            abstains = getattr(cls._abilities, "abstains", False)
+            cls._abilities = Family._abilities._replace(abstains=abstains)
+            cls._trace_on = Family._trace_on  # type: ignore[method-assign]
 
     def realises(self, X: Array, y: Labels) -> bool | Callable[[Array], Any]:
         """Whether some rule gives X the labels y."""

@@ -22,6 +22,10 @@ class GrowthFunction:
     def __call__(self, size: int) -> int:
         return self._evaluate(checks.whole("size", size))
 
+    def share(self, size: int) -> float:
+        """m(l) / 2^l, the most of all labellings that l points can have."""
+        return min(self(size), 1 << size) / (1 << size)
+
 
 def sauer_growth(capacity: int | None) -> GrowthFunction:
     """Sauer's bound, or 2^l without a capacity."""

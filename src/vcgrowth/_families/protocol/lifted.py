@@ -46,6 +46,8 @@ from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import Unfinished
 
+COVER = "2·Σ C(l − 1, k) over k"
+
 _PROBE_CELLS = 500_000
 _PROBE_COLUMNS = 100
 # A table of more cells needs the budget for a few passes of NumPy, which nothing can interrupt.
@@ -281,5 +283,5 @@ class LiftedTrace(Trace[L]):
 
 
 def cover_growth(rank: int) -> GrowthFunction:
-    formula = f"2·Σ C(l − 1, k) over k < {rank}"
+    formula = f"{COVER} < {rank}"
     return GrowthFunction(formula, True, partial(cover_count, rank=rank), rank)

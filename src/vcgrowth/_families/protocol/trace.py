@@ -129,6 +129,10 @@ class Trace(Generic[F]):
         """The rows of a largest shattered subset, if the abilities have `finds_dimension`."""
         raise NotImplementedError
 
+    def some_shattered(self, work: Work) -> Indices:
+        """The rows of a shattered set of distinct points that takes no search to find."""
+        return np.empty(0, dtype=np.intp)
+
     def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
         """The best rule found within the budget, and whether it is proved to be the best."""
         return fitting.best_fit(self, labels, work, fitting.branch_and_bound)

@@ -152,6 +152,7 @@ def entropy_curve(
         dim=origin.dim,
         floats=origin.reading,
         _choice=(choice.columns, choice.rows, choice.clear),
+        _abstains=family._abilities.abstains,
         **columns,
     )
 
@@ -202,6 +203,8 @@ def _summarise(
     flags = len(estimated) > 0, bool(estimated[:, 3].all())
     least, greatest = low, high = min(low, mean), max(high, mean)
     if isinstance(job.source, DataSet):
+        # New points need not have the coincidences of the table, so only theory caps them.
+        worst_case = math.log2(max(job.source.family.growth(job.source.dim)(plan.size), 1))
         least, greatest = population_limits(
             lows,
             highs,
@@ -210,15 +213,14 @@ def _summarise(
             most=most,
             free_points=free,
             risk=choice.share_of(risk),
+            spread=worst_case if job.source.family._abilities.abstains else None,
         )
-        # New points need not have the coincidences of the table, so only theory caps them.
-        worst_case = math.log2(max(job.source.family.growth(job.source.dim)(plan.size), 1))
         least, greatest = min(least, mean), max(min(greatest, worst_case), mean)
     return _Summary(mean, low, high, annealed, *flags, least, greatest)
 
 
 def _free_points(source: Source, size: int) -> int | None:
     """The independent choices that make a sample, if each moves log₂ Δ by at most one bit."""
-    if source.kind == "sampler" or not source.family.exact:
+    if source.kind == "sampler" or not source.family.exact or source.family._abilities.abstains:
         return None
     return min(size, len(source.trace) - size) if isinstance(source, DataSet) else size

@@ -73,6 +73,7 @@ class EntropyCurve(Result):
     floats: tuple[Floats, ...] | None = None
     # The fields of a `Choice`: what a bound pays if a data set chose its own reading.
     _choice: tuple[int, int, bool] = (0, 0, True)
+    _abstains: bool = False
 
     _derived = ("per_point", "interval_for")
 

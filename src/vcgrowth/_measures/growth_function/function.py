@@ -132,8 +132,11 @@ def _search_sizes(
 ) -> tuple[dict[int, Found], dict[int, int]]:
     """The best set and the proved bound at each of the rising sizes."""
     family, (firsts, places) = source.family, pool.points.distinct
-    # A repeat adds no dichotomy and a new point removes none, so only distinct points matter.
-    trace = pool.distinct()
+    if family._abilities.abstains:
+        trace, firsts, places = pool, np.arange(len(pool)), np.arange(len(pool))
+    else:
+        # A repeat adds no dichotomy and a new point removes none, so only distinct points matter.
+        trace = pool.distinct()
     # Largest first, so that a size beyond the budget is refused before any search.
     openings = {}
     for size, end in reversed(list(zip(sizes, itertools.accumulate(sizes), strict=True))):
@@ -151,7 +154,7 @@ def _search_sizes(
         trials = samples or default_trials(len(trace), search.size, steps, work)
         best = search.run(first, smaller, trials, part_of(work, index, len(sizes)))
         if best.exhaustive and conclusive:
-            _tighten(upper, size, best.dichotomies)
+            _tighten(upper, size, best.dichotomies, family._abilities.abstains)
         smaller = best.rows
         found[size] = best._replace(rows=_padded(firsts[best.rows], size, len(pool)))
     return found, upper
@@ -162,15 +165,16 @@ def _upper_bounds(
 ) -> dict[int, int]:
     bound = source.upper_bound(work)
     upper = {size: min(int(bound(size)), 1 << size) for size in sizes}
-    if conclusive and (whole := quick_count(trace, work)):
+    if conclusive and not source.family._abilities.abstains and (whole := quick_count(trace, work)):
         return {size: min(most, whole) for size, most in upper.items()}
     return upper
 
 
-def _tighten(upper: dict[int, int], size: int, maximum: int) -> None:
+def _tighten(upper: dict[int, int], size: int, maximum: int, abstains: bool) -> None:
     """Use the proved maximum at one size: a further point at most doubles Δ; and Sauer's lemma."""
     for other in upper:
-        upper[other] = min(upper[other], maximum << max(other - size, 0))
+        if other >= size or not abstains:
+            upper[other] = min(upper[other], maximum << max(other - size, 0))
         if maximum < 1 << size:
             upper[other] = min(upper[other], subsets_up_to(other, size - 1))
 

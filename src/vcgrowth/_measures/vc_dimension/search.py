@@ -45,12 +45,15 @@ class ShatterSearch:
                 rows = self._trace.largest_shattered(self._work)
                 self._record(rows, len(rows))
                 return
-            if prove:
+            self._record(self._trace.some_shattered(self._work), self.upper)
+            # If rules may abstain, a subset can have labellings that the whole set lacks.
+            by_whole = prove and not self._trace.family._abilities.abstains
+            if by_whole:
                 # A slow family's count may use up a time limit, so find a first witness before it.
                 self._climb(1)
                 self._bound_by_count()
             self._climb(self.upper)
-            if prove and not self.settled and (listed := self._list()) is not None:
+            if by_whole and not self.settled and (listed := self._list()) is not None:
                 rows = largest_shattered(listed, self._work)
                 self._record(rows, len(rows))
             if not self.settled and (prove or len(self._trace) <= _FEW_POINTS):

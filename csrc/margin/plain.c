@@ -1,0 +1,1 @@
+#include "margin/search.h"
