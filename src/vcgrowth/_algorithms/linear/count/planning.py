@@ -1,49 +1,39 @@
 """The number of chambers: reduce the vectors, then take the cheapest exact method for each part."""
 
 import dataclasses
-import hashlib
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
 
-import numpy as np
-
-from vcgrowth._algorithms.linear.count.deletion_restriction import (
-    count_by_recursion,
-    recursion_steps,
+from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
+from vcgrowth._algorithms.linear.count.gale_dual import dual_steps
+from vcgrowth._algorithms.linear.count.plans import (
+    BRIEF_STEPS,
+    SHORT_SWEEP_STEPS,
+    Part,
+    Plan,
+    cheapest,
 )
-from vcgrowth._algorithms.linear.count.gale_dual import count_by_dual, dual_steps
-from vcgrowth._algorithms.linear.count.knuth_estimate import (
-    ordered_summands,
-    path_steps,
-    sample_counts,
-)
+from vcgrowth._algorithms.linear.count.resuming import resumed_plan
 from vcgrowth._algorithms.linear.exhaustive import count_exhaustively
+from vcgrowth._algorithms.linear.frontier.preparation import (
+    MAX_VECTORS,
+    looks_sparse,
+    try_sweep,
+    worth_trying,
+)
 from vcgrowth._algorithms.linear.lp import count_by_lp
-from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
-from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK, find_symmetry
-from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits
+from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines
+from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Integers
 from vcgrowth._exact.costs import pass_steps
-from vcgrowth._exact.primes import minor_bits
-from vcgrowth._exact.rank import primitive
 from vcgrowth._work import Work
 
 ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
-# Below this, looking for a better way takes longer than it could save.
-_BRIEF_STEPS = 10**6
 _LONG_STEPS = 10**10
-_PILOT_PATHS = 16
-_PILOT_STEPS = 10**9
-
-
-class _Plan(NamedTuple):
-    steps: float
-    run: Callable[[], int]
 
 
 def count_chambers(vectors: Integers, work: Work, method: str = "auto") -> int:
@@ -76,87 +66,63 @@ def count_steps(vectors: Integers, work: Work) -> float:
     return sum(plan.steps for plan in plan_count(vectors, work.local()))
 
 
-def plan_count(vectors: Integers, work: Work, method: str = "auto") -> list[_Plan]:
+def plan_count(vectors: Integers, work: Work, method: str = "auto") -> list[Plan]:
     """A plan for each factor of the count."""
     work.spend(2 * pass_steps(vectors))
     lines = distinct_lines(vectors)
     if min(lines.shape) <= 2:
         return [_known(max(2 * len(lines), 1))]
-    alone, parts = direct_summands(lines, work, partial(_refuse_high_rank, work))
+    alone, parts = direct_summands(lines, work, partial(_refuse_high_rank, lines, work, method))
     return [_known(2**alone), *(_plan_part(part, work, method) for part in parts)]
 
 
-def _refuse_high_rank(work: Work, size: int, rank: int) -> None:
-    """Beyond the reach of symmetry and of any recursion, only few dependences can help."""
-    if rank > MAX_RANK and size > rank + 1:
-        steps = min(recursion_steps(size, rank), dual_steps(size, rank))
+def _refuse_high_rank(lines: Integers, work: Work, method: str, size: int, rank: int) -> None:
+    """Beyond the reach of symmetry, only few dependences or a low width can help."""
+    if rank <= MAX_RANK or size <= rank + 1:
+        return
+    if work.affords(steps := min(recursion_steps(size, rank), dual_steps(size, rank))):
+        return
+    if method != "auto" or size > MAX_VECTORS or not looks_sparse(lines, rank, work):
         work.require(steps, f"Counting exactly on {size} points of rank {rank}", ESTIMATE_INSTEAD)
 
 
-def _known(count: int) -> _Plan:
-    return _Plan(0, lambda: count)
+def _known(count: int) -> Plan:
+    return Plan(0, lambda: count)
 
 
-def _plan_part(vectors: Integers, work: Work, method: str) -> _Plan:
+def _plan_part(vectors: Integers, work: Work, method: str) -> Plan:
     size, rank = vectors.shape
     if rank == 2:
         return _known(2 * size)
     if size == rank + 1:
         # One dependence among all the vectors rules out one labelling and its complement.
         return _known(2**size - 2)
-    name = _digest(vectors) if work.journal else ""
+    part = Part(vectors, work)
+    plain = cheapest(part.by_recursion(recursion_steps(size, rank)), part.by_dual())
+    # Sought only when needed, since a short sweep ends sooner than a search for symmetry.
+    rival = cache(partial(_best_but_frontier, part, plain, method))
+    if resumed := resumed_plan(part, rival):
+        return resumed
     if method == "symmetry":
-        return min(_plans_by_orbits(vectors, work, name, math.inf), key=_cost)
-    steps: float = recursion_steps(size, rank)
-    plans = [_plan_by_recursion(vectors, work, name, steps)]
-    if dual_steps(size, rank) < steps:
-        steps = dual_steps(size, rank)
-        plans.append(_Plan(steps, partial(count_by_dual, vectors, work, f"dual {name}")))
-    if method == "auto" and steps > _BRIEF_STEPS:
-        plans += _plans_by_orbits(vectors, work, name, steps)
-    steps = min(plan.steps for plan in plans)
-    if steps > _LONG_STEPS or not work.affords(steps):
-        plans.append(_plan_by_recursion(vectors, work, name, _piloted_steps(vectors, work)))
-    return min(plans, key=_cost)
+        return cheapest(*part.by_orbits(math.inf))
+    return (method == "auto" and _plan_by_frontier(part, plain, rival)) or rival()
 
 
-def _cost(plan: _Plan) -> float:
-    return plan.steps
+def _best_but_frontier(part: Part, plain: Plan, method: str) -> Plan:
+    best = plain
+    if method == "auto" and plain.steps > BRIEF_STEPS:
+        best = cheapest(plain, *part.by_orbits(plain.steps))
+    if best.steps > _LONG_STEPS or not part.work.affords(best.steps):
+        best = cheapest(best, part.by_recursion(part.piloted_steps()))
+    return best
 
 
-def _plan_by_recursion(vectors: Integers, work: Work, name: str, steps: float) -> _Plan:
-    def run() -> int:
-        plain = in_own_basis(primitive(vectors), work) if steps > _BRIEF_STEPS else vectors
-        return count_by_recursion(plain, steps, work, f"recursion {name}")
-
-    return _Plan(steps, run)
-
-
-def _plans_by_orbits(vectors: Integers, work: Work, name: str, to_beat: float) -> list[_Plan]:
-    """The vectors' lengths do not matter to the count, but can reveal or hide a symmetry."""
-    versions = {"orbits": vectors}
-    if not np.array_equal(shortest := primitive(vectors), vectors):
-        versions["primitive orbits"] = shortest
-    return [
-        _Plan(found.steps, partial(count_by_orbits, version, found, work, f"{stage} {name}"))
-        for stage, version in versions.items()
-        if (found := find_symmetry(version, work, to_beat))
-    ]
-
-
-def _piloted_steps(vectors: Integers, work: Work) -> float:
-    """The recursion's work from a rough estimate of the count, for very degenerate sets."""
-    walking = _PILOT_PATHS * path_steps(*vectors.shape)
-    if walking > _PILOT_STEPS or 4 * vectors.size * minor_bits(vectors) > _PILOT_STEPS:
-        return math.inf
-    work = dataclasses.replace(work.local(), budget=None)
-    whole = ordered_summands(vectors, work)
-    bits = sample_counts(whole, _PILOT_PATHS, 0, work).bits
-    # Ties make a leaf several times as dear, and the largest path errs on the safe side.
-    return 2 ** (math.ceil(np.max(bits)) + 2)
-
-
-def _digest(vectors: Integers) -> str:
-    """Names a checkpoint's stage, so that results are reused only for these very vectors."""
-    text = f"{vectors.shape} " + ",".join(map(hex, vectors.ravel().tolist()))
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def _plan_by_frontier(part: Part, plain: Plan, rival: Callable[[], Plan]) -> Plan | None:
+    vectors, work = part.vectors, part.work
+    size, rank = vectors.shape
+    # With as many vectors for its rank as a complete graph or a cube, a set is seldom narrow.
+    to_beat = (rival() if size > rank**2 / 3 else plain).steps
+    if not worth_trying(vectors, work, to_beat) or not (sweep := try_sweep(vectors, work, to_beat)):
+        return None
+    plan = part.by_frontier(sweep, rival)
+    return plan if plan.steps <= SHORT_SWEEP_STEPS else cheapest(rival(), plan)

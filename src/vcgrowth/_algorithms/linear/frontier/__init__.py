@@ -1,0 +1,1 @@
+"""The frontier method: Whitney's formula on sets that have an order of low width."""

@@ -1,0 +1,95 @@
+"""Whether the frontier method suits a set, and if so a sweep that is ready to run.
+
+A screen of one small elimination turns dense sets away. The search for an order and the pilot run
+each take a small share of the best other method's steps.
+"""
+
+import math
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.frontier.ordering import narrow_order, order_steps
+from vcgrowth._algorithms.linear.frontier.series_parallel import reduce_series_parallel
+from vcgrowth._algorithms.linear.frontier.standard_form import standard_form
+from vcgrowth._algorithms.linear.frontier.sweep import LEAST_GROWTH, Sweep, steps_at
+from vcgrowth._algorithms.linear.frontier.trellis import trellis_sections
+from vcgrowth._base.limits import MAX_BYTES
+from vcgrowth._base.types import Integers
+from vcgrowth._exact.rank import modular_basis
+from vcgrowth._work import Work
+
+# The search for an order holds two square matrices of this side.
+MAX_VECTORS = 5000
+# No table for a wider order fits in memory.
+MAX_WIDTH = 20
+
+# Shares of the other method's steps: for the screen, and for each later stage of the trial.
+_SCREEN_SHARE = 0.005
+_TRIAL_SHARE = 0.02
+_MOST_PILOT_STEPS = 2 * 10**8
+_MOST_SEARCH_STEPS = 5 * 10**9
+# At a width above this share of the rank, the table holds about as much as the lattice of flats.
+_WIDEST_SHARE = 0.7
+_LEAST_SUBSPACE_BYTES = 200
+
+
+def looks_sparse(vectors: Integers, rank: int, work: Work) -> bool:
+    """Whether some of the first vectors are a combination of far fewer than `rank` others."""
+    basis, uses = modular_basis(vectors[: 2 * vectors.shape[1]], work)
+    lengths = np.delete(uses.sum(axis=0), basis.rows)
+    return bool(lengths.min(initial=basis.rank) < 0.9 * rank)
+
+
+def worth_trying(vectors: Integers, work: Work, rival: float) -> bool:
+    """For vectors of full rank, which another method counts in `rival` steps."""
+    (size, rank), rival = vectors.shape, min(rival, 1e300)
+    return (
+        size <= MAX_VECTORS
+        and 200_000 + 4 * rank**3 + 200 * rank**2 < _SCREEN_SHARE * rival
+        and 2 * order_steps(size) < _TRIAL_SHARE * rival
+        and looks_sparse(vectors, rank, work)
+    )
+
+
+def try_sweep(vectors: Integers, work: Work, rival: float, q: int = -1) -> Sweep | None:
+    """A sweep for χ(q) that has gone far enough to foretell its cost, unless it is hopeless."""
+    rival = min(rival, 1e300)
+    allowed = min(_TRIAL_SHARE * rival, (work.budget or math.inf) / 8)
+    widest = min(int(_WIDEST_SHARE * vectors.shape[1]), MAX_WIDTH)
+    sweep = prepare_sweep(vectors, q, widest, min(allowed, _MOST_SEARCH_STEPS), work)
+    if sweep is None or steps_at(sweep.widths, LEAST_GROWTH) > rival:
+        return None
+    while not sweep.finished and sweep.spent < min(allowed, _MOST_PILOT_STEPS):
+        sweep.advance(work)
+    fits = sweep.likely_sizes().max(initial=0) * _LEAST_SUBSPACE_BYTES <= MAX_BYTES
+    return sweep if fits else None
+
+
+def prepare_sweep(
+    vectors: Integers, q: int, widest: int, allowed: float, work: Work
+) -> Sweep | None:
+    """For nonzero vectors of full rank. None if `allowed` steps find no order within `widest`."""
+    table, weights, factor = reduce_series_parallel(standard_form(vectors, work), q, work)
+    if not weights:
+        return Sweep([], [], q, factor)
+    if (order := narrow_order(table, widest, allowed, work)) is None:
+        return None
+    matrix = np.hstack([np.eye(len(table), dtype=np.int64), table])[:, order.indices]
+    sweep = Sweep(trellis_sections(matrix, work), [weights[i] for i in order.indices], q, factor)
+    # These widths are exact, where the search's were rounded.
+    return sweep if sweep.widths.max() <= widest else None
+
+
+def whitney_by_frontier(vectors: Integers, work: Work, rival: float) -> list[int] | None:
+    """W_0 … W_r of nonzero vectors of full rank, or None if that takes over `rival` steps.
+
+    They are the digits of |χ(−t)| = Σ W_k · t^(r − k), for a base t above their sum.
+    """
+    bits, rank = len(vectors) + 1, vectors.shape[1]
+    if not worth_trying(vectors, work, rival):
+        return None
+    sweep = try_sweep(vectors, work, rival, -(2**bits))
+    if sweep is None or not sweep.run(work, lambda: sweep.outrun_by(rival)):
+        return None
+    value = abs(sweep.value)
+    return [(value >> bits * (rank - k)) % 2**bits for k in range(rank + 1)]

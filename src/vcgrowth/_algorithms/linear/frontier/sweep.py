@@ -1,0 +1,116 @@
+"""The frontier method of Sekine, Imai and Tani, for any vector matroid.
+
+By Whitney's formula, χ(q) = Σ (−1)^|S| · q^(r − rank S) over all sets S. What a set of the vectors
+seen adds to any later choice depends only on the part of its span that lies in the span of the
+vectors to come. So the sweep keeps one weight for each such subspace, and its time and memory
+follow their number. docs/algorithms/linear/frontier.md has the derivation.
+"""
+
+import dataclasses
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.frontier.series_parallel import Weight
+from vcgrowth._algorithms.linear.frontier.subspaces import (
+    SUBSPACE_STEPS,
+    VECTOR_STEPS,
+    Table,
+    only_origin,
+    take_in,
+)
+from vcgrowth._algorithms.linear.frontier.trellis import Section
+from vcgrowth._base.limits import MAX_BYTES, require_memory
+from vcgrowth._base.types import Array, Indices
+from vcgrowth._work import Work
+from vcgrowth._work.progress import reporting
+
+# Subspaces for each unit of width: the fewest seen on wide sets, and the usual number on grids.
+LEAST_GROWTH = 2.0
+USUAL_GROWTH = 3.0
+
+_ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
+_SAVE_SECONDS = 15
+
+
+@dataclasses.dataclass
+class Sweep:
+    """Once it has finished, χ(q) is `factor` times the table's total weight."""
+
+    sections: list[Section]
+    weights: list[Weight]
+    q: int
+    factor: int
+    table: Table = dataclasses.field(default_factory=only_origin)
+    position: int = 0
+    # The most subspaces that the table has held, and the width at that point.
+    peak: tuple[int, int] = (1, 0)
+    spent: float = 0
+
+    def __post_init__(self) -> None:
+        self.widths = np.array([section.width for section in self.sections], dtype=np.intp)
+
+    @property
+    def finished(self) -> bool:
+        return self.position == len(self.sections) or not len(self.table.weights)
+
+    @property
+    def value(self) -> int:
+        return self.factor * int(self.table.weights.sum())
+
+    def likely_sizes(self) -> Array:
+        """The subspaces after each vector to come, from their growth with the width so far."""
+        most, width = self.peak[0], max(self.peak[1], 1)
+        growth = min(max(most ** (1 / width), LEAST_GROWTH), 2 * USUAL_GROWTH)
+        return most * growth ** (self.widths[self.position :] - width)
+
+    def steps_left(self) -> float:
+        return _steps(self.likely_sizes())
+
+    def outrun_by(self, rival: float) -> bool:
+        """No width bounds the number of subspaces, so another method may yet prove better."""
+        return max(self.spent, self.steps_left()) > rival or self.table.peak_bytes > MAX_BYTES
+
+    def advance(self, work: Work) -> None:
+        """Take in the next vector, or on an error change nothing."""
+
+        def spend(steps: float) -> None:
+            self.spent += steps
+            work.spend(steps)
+
+        require_memory(self.table.peak_bytes, "The table of subspaces", _ESTIMATE_INSTEAD)
+        section, position = self.sections[self.position], self.position + 1
+        table = take_in(self.table, section, self.weights[self.position], self.q, spend)
+        peak = max(self.peak, (len(table.weights), section.width))
+        # One call, so that Ctrl-C cannot come between the table and its position.
+        vars(self).update(table=table, position=position, peak=peak)
+
+    def run(
+        self,
+        work: Work,
+        outrun: Callable[[], bool] = lambda: False,
+        save: Callable[[], None] = lambda: None,
+    ) -> bool:
+        """Go on to the end, unless `outrun` says to give up. Returns whether it got there."""
+        shares, saved_at = USUAL_GROWTH**self.widths, time.monotonic()
+        with reporting(work.progress, "Counting", shares.sum()) as advance:
+            advance(shares[: self.position].sum())
+            while not self.finished:
+                if outrun():
+                    return False
+                if time.monotonic() - saved_at > _SAVE_SECONDS:
+                    save()
+                    saved_at = time.monotonic()
+                self.advance(work)
+                advance(shares[self.position - 1])
+        return True
+
+
+def steps_at(widths: Indices, growth: float) -> float:
+    """A sweep's steps if each unit of width multiplies the subspaces by `growth`."""
+    return _steps(growth**widths)
+
+
+def _steps(sizes: Array) -> float:
+    return float(VECTOR_STEPS * len(sizes) + SUBSPACE_STEPS * sizes.sum())
