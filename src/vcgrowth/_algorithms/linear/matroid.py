@@ -11,7 +11,7 @@ import numpy as np
 from vcgrowth._base.arrays import narrowed
 from vcgrowth._base.equal_rows import distinct_rows
 from vcgrowth._base.types import Array, Indices, Integers, Labels
-from vcgrowth._exact.rank import Basis, coordinates, find_basis, modular_basis, primitive
+from vcgrowth._exact.rank import coordinates, find_basis, modular_basis, primitive
 from vcgrowth._work import Work
 
 
@@ -67,12 +67,12 @@ def direct_summands(
     if basis.rank == width and uses.all(axis=0).any():
         return 0, [vectors]
     if check_part and uses.shape[1] == size:
-        for rows in _linked_rows(basis, uses):
+        for rows in _linked_rows(uses):
             check_part(len(rows), int(np.isin(rows, basis.rows).sum()))
     vectors = vectors[:, np.sort(find_basis(vectors, work).columns)]
     for attempt in itertools.count():
         basis, uses = modular_basis(vectors, work, attempt)
-        groups = _linked_rows(basis, uses)
+        groups = _linked_rows(uses)
         parts = [vectors[rows] for rows in groups if len(rows) > 1]
         parts = [part[:, np.sort(find_basis(part, work).columns)] for part in parts]
         alone = len(groups) - len(parts)
@@ -82,16 +82,17 @@ def direct_summands(
     return alone, parts
 
 
-def _linked_rows(basis: Basis, uses: Array) -> list[Indices]:
+def _linked_rows(uses: Array) -> list[Indices]:
     """Group the rows, each with the basis rows that it uses."""
     size = uses.shape[1]
     if uses.all(axis=0).any():
         return [np.arange(size)]
-    from scipy.sparse import coo_array, csgraph
-
-    used, users = np.nonzero(uses)
-    links = coo_array((np.ones(len(used), dtype=bool), (basis.rows[used], users)), (size, size))
-    _, group_of = csgraph.connected_components(links, directed=False)
+    # SciPy has this, but takes longer to import than most sparse sets take to count.
+    group_of = np.arange(size)
+    for users in uses:
+        linked = np.zeros(size, dtype=bool)
+        linked[group_of[users]] = True
+        group_of[linked[group_of]] = linked.argmax()
     order = np.argsort(group_of, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(group_of[order])) + 1)
 

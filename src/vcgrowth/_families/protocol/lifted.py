@@ -50,9 +50,6 @@ COVER = "2·Σ C(l − 1, k) over k"
 
 _PROBE_CELLS = 500_000
 _PROBE_COLUMNS = 100
-# A table up to this size, with so few nonzero entries a row, is not judged by a part.
-_SPARSE_CELLS = 2 * 10**7
-_SPARSE_ENTRIES = 16
 # A table of more cells needs the budget for a few passes of NumPy, which nothing can interrupt.
 _PRICED_CELLS = 10**6
 _CELL_STEPS = 20
@@ -150,11 +147,6 @@ class LiftedTrace(Trace[L]):
         # Points that are few for their columns may be independent, which a projection would hide.
         many = 2 * width
         if len(points) < many or len(distinct_rows(cells)[0]) < min(many, len(cells)):
-            return
-        # So may a sparse table have a low width, which the frontier method needs all columns for.
-        if len(points) * width <= _SPARSE_CELLS and (
-            np.count_nonzero(cells) <= _SPARSE_ENTRIES * len(cells) < cells.size // 4
-        ):
             return
         part = type(self)(self.family, Points(cells[:, columns], points.reading[columns]))
         vectors = part._vectors(work.unmetered())

@@ -8,21 +8,10 @@ from functools import cache, partial
 
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
 from vcgrowth._algorithms.linear.count.gale_dual import dual_steps
-from vcgrowth._algorithms.linear.count.plans import (
-    BRIEF_STEPS,
-    SHORT_SWEEP_STEPS,
-    Part,
-    Plan,
-    cheapest,
-)
+from vcgrowth._algorithms.linear.count.plans import BRIEF_STEPS, Part, Plan, cheapest
 from vcgrowth._algorithms.linear.count.resuming import resumed_plan
 from vcgrowth._algorithms.linear.exhaustive import count_exhaustively
-from vcgrowth._algorithms.linear.frontier.preparation import (
-    MAX_VECTORS,
-    looks_sparse,
-    try_sweep,
-    worth_trying,
-)
+from vcgrowth._algorithms.linear.frontier.preparation import looks_sparse, try_sweep, within_reach
 from vcgrowth._algorithms.linear.lp import count_by_lp
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK
@@ -34,6 +23,8 @@ from vcgrowth._work import Work
 ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
 _LONG_STEPS = 10**10
+# A sweep's forecast misses growth at a constant width, so it has to win by this factor.
+_SWEEP_CAUTION = 3
 
 
 def count_chambers(vectors: Integers, work: Work, method: str = "auto") -> int:
@@ -82,7 +73,7 @@ def _refuse_high_rank(lines: Integers, work: Work, method: str, size: int, rank:
         return
     if work.affords(steps := min(recursion_steps(size, rank), dual_steps(size, rank))):
         return
-    if method != "auto" or size > MAX_VECTORS or not looks_sparse(lines, rank, work):
+    if not (method == "auto" and within_reach(size, rank) and looks_sparse(lines, rank, work)):
         work.require(steps, f"Counting exactly on {size} points of rank {rank}", ESTIMATE_INSTEAD)
 
 
@@ -118,11 +109,12 @@ def _best_but_frontier(part: Part, plain: Plan, method: str) -> Plan:
 
 
 def _plan_by_frontier(part: Part, plain: Plan, rival: Callable[[], Plan]) -> Plan | None:
-    vectors, work = part.vectors, part.work
-    size, rank = vectors.shape
-    # With as many vectors for its rank as a complete graph or a cube, a set is seldom narrow.
-    to_beat = (rival() if size > rank**2 / 3 else plain).steps
-    if not worth_trying(vectors, work, to_beat) or not (sweep := try_sweep(vectors, work, to_beat)):
+    def to_beat(steps: float) -> float:
+        return (plain if steps <= part.search_steps else rival()).steps
+
+    if not (sweep := try_sweep(part.vectors, part.work, to_beat)):
         return None
     plan = part.by_frontier(sweep, rival)
-    return plan if plan.steps <= SHORT_SWEEP_STEPS else cheapest(rival(), plan)
+    if plan.steps > part.search_steps and not part.work.affords(rival().steps):
+        return cheapest(plan, rival())
+    return plan if _SWEEP_CAUTION * plan.steps < to_beat(plan.steps) else None

@@ -29,8 +29,6 @@ from vcgrowth._work import Work
 
 # Below this, looking for a better way takes longer than it could save.
 BRIEF_STEPS = 10**6
-# A sweep this short ends sooner than a search for symmetry might.
-SHORT_SWEEP_STEPS = 10**8
 
 _PILOT_PATHS = 16
 _PILOT_STEPS = 10**9
@@ -51,6 +49,11 @@ class Part:
     def __init__(self, vectors: Integers, work: Work) -> None:
         self.vectors, self.work = vectors, work
         self._name = _digest(vectors) if work.journal else ""
+
+    @property
+    def search_steps(self) -> int:
+        """About what it takes to search for symmetry, and to price that and the recursion."""
+        return 10**8 + 20 * self.vectors.size * self.vectors.shape[1]
 
     def stage(self, method: str) -> str:
         return f"{method} {self._name}"
@@ -98,7 +101,7 @@ class Part:
     def by_frontier(self, sweep: Sweep, rival: Callable[[], Plan]) -> Plan:
         """A sweep that outgrows its price gives way to the rival, if that is within the budget."""
         work, stage = self.work, self.stage("frontier")
-        short = sweep.spent + SHORT_SWEEP_STEPS
+        short = sweep.spent + self.search_steps
 
         def outrun() -> bool:
             if not sweep.outrun_by(short):

@@ -8,12 +8,12 @@ chooses the order: any order gives the exact count.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from vcgrowth._algorithms.linear.frontier.sweep import USUAL_GROWTH, steps_at
+from vcgrowth._algorithms.linear.frontier.sweep import usual_steps
 from vcgrowth._base.types import Array, Indices, Integers
 from vcgrowth._work import Work
 
@@ -22,8 +22,9 @@ _NOISE = 1e-9
 _BALANCING_ROUNDS = 8
 # The share of the sweep's likely steps that goes into finding a better order.
 _SEARCH_SHARE = 0.15
-# A set is given up once this many orders have all been too wide.
-_FEW_ORDERS = 4
+# The search ends once so many orders have all been too wide, or no better than an earlier one.
+_WIDE_ORDERS = 4
+_VAIN_ORDERS = 16
 
 
 class Order(NamedTuple):
@@ -38,15 +39,16 @@ def order_steps(size: int) -> int:
     return 25_000 * size + size**3 // 4
 
 
-def narrow_order(table: Integers, widest: int, allowed: float, work: Work) -> Order | None:
-    """The best order of the columns of [I | table] that about `allowed` steps find."""
-    size, best, least = sum(table.shape), None, np.inf
+def narrow_order(
+    table: Integers, widest: int, allowed: Callable[[float], float], work: Work
+) -> Order | None:
+    """An order of the columns of [I | table]. `allowed` limits the search, by the sweep's steps."""
+    size, best, least, last_try = sum(table.shape), None, np.inf, _WIDE_ORDERS
     for tried, order in enumerate(_greedy_orders(table, widest, work), 1):
-        if len(order.indices) == size and (steps := steps_at(order.widths, USUAL_GROWTH)) < least:
-            best, least = order, steps
-        if best is None and tried == _FEW_ORDERS:
-            break
-        if tried >= 2 and tried * order_steps(size) > min(allowed, _SEARCH_SHARE * least):
+        if len(order.indices) == size and (steps := usual_steps(order.widths)) < least:
+            best, least, last_try = order, steps, tried + _VAIN_ORDERS
+        spent = tried * order_steps(size)
+        if tried == last_try or (tried > 1 and spent > min(_SEARCH_SHARE * least, allowed(least))):
             break
     return best
 

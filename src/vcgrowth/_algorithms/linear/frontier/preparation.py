@@ -5,13 +5,14 @@ each take a small share of the best other method's steps.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.frontier.ordering import narrow_order, order_steps
 from vcgrowth._algorithms.linear.frontier.series_parallel import reduce_series_parallel
 from vcgrowth._algorithms.linear.frontier.standard_form import standard_form
-from vcgrowth._algorithms.linear.frontier.sweep import LEAST_GROWTH, Sweep, steps_at
+from vcgrowth._algorithms.linear.frontier.sweep import Sweep
 from vcgrowth._algorithms.linear.frontier.trellis import trellis_sections
 from vcgrowth._base.limits import MAX_BYTES
 from vcgrowth._base.types import Integers
@@ -19,18 +20,26 @@ from vcgrowth._exact.rank import modular_basis
 from vcgrowth._work import Work
 
 # The search for an order holds two square matrices of this side.
-MAX_VECTORS = 5000
+_MOST_VECTORS = 5000
+# Past this n·r², the eliminations would delay the refusal of a wide set by many seconds.
+_MOST_ELIMINATED = 2 * 10**9
 # No table for a wider order fits in memory.
-MAX_WIDTH = 20
+_MOST_WIDTH = 18
 
 # Shares of the other method's steps: for the screen, and for each later stage of the trial.
 _SCREEN_SHARE = 0.005
-_TRIAL_SHARE = 0.02
+_TRIAL_SHARE = 0.01
 _MOST_PILOT_STEPS = 2 * 10**8
 _MOST_SEARCH_STEPS = 5 * 10**9
 # At a width above this share of the rank, the table holds about as much as the lattice of flats.
 _WIDEST_SHARE = 0.7
 _LEAST_SUBSPACE_BYTES = 200
+# An early forecast may be too high, but not by this factor.
+_HOPELESS_FACTOR = 10
+
+
+def within_reach(size: int, rank: int) -> bool:
+    return size <= _MOST_VECTORS and size * rank**2 <= _MOST_ELIMINATED
 
 
 def looks_sparse(vectors: Integers, rank: int, work: Work) -> bool:
@@ -40,36 +49,53 @@ def looks_sparse(vectors: Integers, rank: int, work: Work) -> bool:
     return bool(lengths.min(initial=basis.rank) < 0.9 * rank)
 
 
-def worth_trying(vectors: Integers, work: Work, rival: float) -> bool:
-    """For vectors of full rank, which another method counts in `rival` steps."""
+def try_sweep(
+    vectors: Integers, work: Work, to_beat: Callable[[float], float], q: int = -1
+) -> Sweep | None:
+    """For full rank: a sweep for χ(q) that has gone far enough to foretell its cost, if it may pay.
+
+    `to_beat` is told the sweep's likely steps, and returns those of the best other method. So it
+    need not look hard for one while the sweep seems short.
+    """
+
+    def allowed(likely: float) -> float:
+        share = _TRIAL_SHARE * min(to_beat(likely), 1e300)
+        return min(share, _MOST_SEARCH_STEPS, (work.budget or math.inf) / 8)
+
+    size, rank = vectors.shape
+    # With as many vectors for its rank as a complete graph or a cube, a set is seldom narrow.
+    if not _worth_trying(vectors, work, to_beat(math.inf if size > rank**2 / 3 else 0)):
+        return None
+    sweep = prepare_sweep(vectors, q, min(int(_WIDEST_SHARE * rank), _MOST_WIDTH), allowed, work)
+    if sweep is None:
+        return None
+    while not sweep.finished and sweep.spent < _MOST_PILOT_STEPS:
+        if sweep.spent >= allowed(likely := sweep.steps_left()):
+            break
+        if likely > _HOPELESS_FACTOR * to_beat(likely):
+            return None
+        sweep.advance(work)
+    fits = sweep.likely_sizes().max(initial=0) * _LEAST_SUBSPACE_BYTES <= MAX_BYTES
+    return sweep if fits else None
+
+
+def _worth_trying(vectors: Integers, work: Work, rival: float) -> bool:
     (size, rank), rival = vectors.shape, min(rival, 1e300)
     return (
-        size <= MAX_VECTORS
+        within_reach(size, rank)
         and 200_000 + 4 * rank**3 + 200 * rank**2 < _SCREEN_SHARE * rival
         and 2 * order_steps(size) < _TRIAL_SHARE * rival
         and looks_sparse(vectors, rank, work)
     )
 
 
-def try_sweep(vectors: Integers, work: Work, rival: float, q: int = -1) -> Sweep | None:
-    """A sweep for χ(q) that has gone far enough to foretell its cost, unless it is hopeless."""
-    rival = min(rival, 1e300)
-    allowed = min(_TRIAL_SHARE * rival, (work.budget or math.inf) / 8)
-    widest = min(int(_WIDEST_SHARE * vectors.shape[1]), MAX_WIDTH)
-    sweep = prepare_sweep(vectors, q, widest, min(allowed, _MOST_SEARCH_STEPS), work)
-    if sweep is None or steps_at(sweep.widths, LEAST_GROWTH) > rival:
-        return None
-    while not sweep.finished and sweep.spent < min(allowed, _MOST_PILOT_STEPS):
-        sweep.advance(work)
-    fits = sweep.likely_sizes().max(initial=0) * _LEAST_SUBSPACE_BYTES <= MAX_BYTES
-    return sweep if fits else None
-
-
 def prepare_sweep(
-    vectors: Integers, q: int, widest: int, allowed: float, work: Work
+    vectors: Integers, q: int, widest: int, allowed: Callable[[float], float], work: Work
 ) -> Sweep | None:
-    """For nonzero vectors of full rank. None if `allowed` steps find no order within `widest`."""
-    table, weights, factor = reduce_series_parallel(standard_form(vectors, work), q, work)
+    """For nonzero vectors of full rank. None if the search finds no order within `widest`."""
+    if (table := standard_form(vectors, work)) is None:
+        return None
+    table, weights, factor = reduce_series_parallel(table, q, work)
     if not weights:
         return Sweep([], [], q, factor)
     if (order := narrow_order(table, widest, allowed, work)) is None:
@@ -86,9 +112,7 @@ def whitney_by_frontier(vectors: Integers, work: Work, rival: float) -> list[int
     They are the digits of |χ(−t)| = Σ W_k · t^(r − k), for a base t above their sum.
     """
     bits, rank = len(vectors) + 1, vectors.shape[1]
-    if not worth_trying(vectors, work, rival):
-        return None
-    sweep = try_sweep(vectors, work, rival, -(2**bits))
+    sweep = try_sweep(vectors, work, lambda _: rival, -(2**bits))
     if sweep is None or not sweep.run(work, lambda: sweep.outrun_by(rival)):
         return None
     value = abs(sweep.value)

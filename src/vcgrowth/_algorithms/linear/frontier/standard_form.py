@@ -14,13 +14,20 @@ from vcgrowth._kernels.exact.echelon import eliminate
 from vcgrowth._work import Work
 
 _SMALL_ENTRY = 2**16
+# Past this n·r², exact solving takes many seconds, which a set that proves too wide would waste.
+_MOST_SOLVED = 2 * 10**8
 
 
-def standard_form(vectors: Integers, work: Work) -> Integers:
-    """T for vectors of full rank: a row for each basis vector, and a column for each other one."""
+def standard_form(vectors: Integers, work: Work) -> Integers | None:
+    """T for vectors of full rank: a row for each basis vector, and a column for each other one.
+
+    None if T is large and not made of small integers.
+    """
     vectors = primitive(vectors)
     if (table := _small_table(vectors, work)) is not None:
         return table
+    if vectors.size * vectors.shape[1] > _MOST_SOLVED:
+        return None
     basis = find_basis(vectors, work)
     others = np.setdiff1d(np.arange(len(vectors)), basis.rows)
     return primitive(coordinates(vectors, basis, others, work)[0]).T

@@ -27,8 +27,8 @@ from vcgrowth._work import Work
 from vcgrowth._work.progress import reporting
 
 # Subspaces for each unit of width: the fewest seen on wide sets, and the usual number on grids.
-LEAST_GROWTH = 2.0
-USUAL_GROWTH = 3.0
+_LEAST_GROWTH = 2.0
+_USUAL_GROWTH = 3.0
 
 _ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 _SAVE_SECONDS = 15
@@ -44,8 +44,8 @@ class Sweep:
     factor: int
     table: Table = dataclasses.field(default_factory=only_origin)
     position: int = 0
-    # The most subspaces that the table has held, and the width at that point.
-    peak: tuple[int, int] = (1, 0)
+    # The most subspaces that the table has held, the width then, and the steps that each took.
+    peak: tuple[int, int, float] = (1, 0, SUBSPACE_STEPS)
     spent: float = 0
 
     def __post_init__(self) -> None:
@@ -62,11 +62,11 @@ class Sweep:
     def likely_sizes(self) -> Array:
         """The subspaces after each vector to come, from their growth with the width so far."""
         most, width = self.peak[0], max(self.peak[1], 1)
-        growth = min(max(most ** (1 / width), LEAST_GROWTH), 2 * USUAL_GROWTH)
+        growth = min(max(most ** (1 / width), _LEAST_GROWTH), 2 * _USUAL_GROWTH)
         return most * growth ** (self.widths[self.position :] - width)
 
     def steps_left(self) -> float:
-        return _steps(self.likely_sizes())
+        return _steps(self.likely_sizes(), self.peak[2])
 
     def outrun_by(self, rival: float) -> bool:
         """No width bounds the number of subspaces, so another method may yet prove better."""
@@ -81,8 +81,10 @@ class Sweep:
 
         require_memory(self.table.peak_bytes, "The table of subspaces", _ESTIMATE_INSTEAD)
         section, position = self.sections[self.position], self.position + 1
+        before = self.spent + VECTOR_STEPS
         table = take_in(self.table, section, self.weights[self.position], self.q, spend)
-        peak = max(self.peak, (len(table.weights), section.width))
+        each = (self.spent - before) / len(self.table.weights)
+        peak = max(self.peak, (len(table.weights), section.width, each))
         # One call, so that Ctrl-C cannot come between the table and its position.
         vars(self).update(table=table, position=position, peak=peak)
 
@@ -93,7 +95,7 @@ class Sweep:
         save: Callable[[], None] = lambda: None,
     ) -> bool:
         """Go on to the end, unless `outrun` says to give up. Returns whether it got there."""
-        shares, saved_at = USUAL_GROWTH**self.widths, time.monotonic()
+        shares, saved_at = _USUAL_GROWTH**self.widths, time.monotonic()
         with reporting(work.progress, "Counting", shares.sum()) as advance:
             advance(shares[: self.position].sum())
             while not self.finished:
@@ -107,10 +109,10 @@ class Sweep:
         return True
 
 
-def steps_at(widths: Indices, growth: float) -> float:
-    """A sweep's steps if each unit of width multiplies the subspaces by `growth`."""
-    return _steps(growth**widths)
+def usual_steps(widths: Indices) -> float:
+    """A sweep's steps, judged by its widths alone."""
+    return _steps(_USUAL_GROWTH**widths, SUBSPACE_STEPS)
 
 
-def _steps(sizes: Array) -> float:
-    return float(VECTOR_STEPS * len(sizes) + SUBSPACE_STEPS * sizes.sum())
+def _steps(sizes: Array, each: float) -> float:
+    return float(VECTOR_STEPS * len(sizes) + each * sizes.sum())

@@ -13,6 +13,7 @@ _PILOT_FLATS = 48
 _PILOT_SHARE = 0.02
 _MOST_PILOT_STEPS = 5e8
 _HOPELESS_STEPS = 1e30
+_MOST_OVERESTIMATE = 16
 
 
 class Costs:
@@ -51,19 +52,44 @@ def mean_size(weights: Weights, flats: Array) -> float:
 def estimate_steps(
     reduced: Reduced, weights: Weights, chain: Chain, work: Work, rival_steps: float
 ) -> float:
-    """Follow a few flats up the ranks, and extrapolate the number of orbits from their covers.
+    """A pilot's forecast. Where that is near the rival's steps, the first ranks are run in full.
 
-    A cover G of F is shared among all the flats that G covers. F takes as its share the chance that
-    `rank` random vectors of G all lie in F.
+    An orbit of small flats has many representatives, and one of large flats has few. The pilot
+    cannot see them merge, so in high rank it errs on the high side, by up to 16 times on cubes.
+    """
+    allowed = min(_PILOT_SHARE * rival_steps, _MOST_PILOT_STEPS)
+    hopeless = min(_MOST_OVERESTIMATE * rival_steps, _HOPELESS_STEPS)
+    orbits, each = np.array(_pilot(reduced, weights, chain, work, allowed, hopeless)).T
+    flats = weights.empty_flat()
+    for rank in range(len(orbits) - 1):
+        steps = len(flats) * each[rank]
+        if not rival_steps / 2 < orbits @ each < hopeless or (allowed := allowed - steps) < 0:
+            break
+        job = Pushing(reduced, weights.layout, chain.group, None, flats, rank)
+        covers = Flats(weights.layout)
+        covers.add(work.local().map(job, [(0, len(flats))], [steps])[0])
+        flats = covers.rows()
+        orbits[rank + 1 :] *= len(flats) / orbits[rank + 1]
+    return float(orbits @ each)
+
+
+def _pilot(
+    reduced: Reduced, weights: Weights, chain: Chain, work: Work, allowed: float, hopeless: float
+) -> list[tuple[float, float]]:
+    """For each rank, the likely number of orbits and the steps that one takes.
+
+    It follows a few flats up the ranks, and extrapolates from their covers. A cover G of F is
+    shared among all the flats that G covers. F takes as its share the chance that `rank` random
+    vectors of G all lie in F.
     """
     costs, rng = Costs(reduced, chain), np.random.default_rng(0)
-    allowed = min(_PILOT_SHARE * rival_steps, _MOST_PILOT_STEPS)
     flats, orbits, growth, steps, spent = weights.empty_flat(), 1.0, 1.0, 0.0, 0.0
+    ranks = []
     for rank in range(reduced.rank - 3):
         each = costs.pushing(rank, mean_size(weights, flats))
-        steps += orbits * each
-        if steps > min(rival_steps, _HOPELESS_STEPS):
-            return steps
+        ranks.append((orbits, each))
+        if (steps := steps + orbits * each) > hopeless:
+            return ranks
         if spent + each > 2 * _MOST_PILOT_STEPS:
             orbits *= growth
             continue
@@ -90,7 +116,7 @@ def estimate_steps(
         if len(sample) >= orbits:
             growth = len(flats) / orbits
         orbits = max(orbits * growth, 1)
-    return steps + orbits * costs.line_sum(mean_size(weights, flats))
+    return [*ranks, (orbits, costs.line_sum(mean_size(weights, flats)))]
 
 
 def _shares(points: int, cover_points: Array, rank: int) -> Array:
