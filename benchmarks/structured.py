@@ -37,9 +37,7 @@ def frontier():
         "grid 4 × 50": sets.grid_graph(4, 50),
         "cylinder 6 × 20": sets.grid_graph(6, 20, cylinder=True),
         "series-parallel, 300": sets.series_parallel(rng, 300),
-        "band 3, ±1, 120 × 60": sets.banded(rng, 120, 60, 3),
         "band 3, 1…9, 36 × 24": sets.banded(rng, 36, 24, 3, range(1, 10)),
-        "one-hot 2 × 60, 150 rows": sets.one_hot(rng, 150, 60, 2),
         "one-hot 2 × 20, 60 rows": sets.one_hot(rng, 60, 20, 2),
         "one-hot 3 × 14, 48 rows": sets.one_hot(rng, 48, 14, 3),
     }
@@ -76,8 +74,8 @@ def choice():
     }
     for name, (family, X) in cases.items():
         methods = ("auto", "symmetry", "recursion")
-        times = {method: timed(family, X, method=method, budget=3e9) for method in methods}
-        shown = (f"{m} {f'{t:.3f} s' if count else 'refused':10}" for m, (count, t) in times.items())
+        times = {method: timed(family, X, method=method, budget=2e10) for method in methods}
+        shown = (f"{m} {f'{t:.3f} s' if n else 'refused':10}" for m, (n, t) in times.items())
         print(f"{name:26}", *shown, flush=True)
 
 

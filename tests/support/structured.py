@@ -1,6 +1,20 @@
-"""Sets of vectors with an order of low width, and ways to hide it."""
+"""Sets of vectors with an order of low width, ways to hide it, and a sweep of any set."""
 
 import numpy as np
+
+from vcgrowth._algorithms.linear.frontier.preparation import prepare_sweep
+from vcgrowth._work import Work
+
+
+def any_sweep(vectors, q=-1):
+    """For nonzero vectors of full rank, however wide."""
+    return prepare_sweep(vectors, q, len(vectors), lambda _: 0, Work())
+
+
+def count_by_sweep(vectors):
+    sweep = any_sweep(vectors)
+    sweep.run(Work())
+    return abs(sweep.value)
 
 
 def graph(edges):

@@ -33,9 +33,9 @@ def count(
     family : Family
     X : array_like of shape (l, m) or (l,)
     method : {"auto", "recursion", "symmetry", "lp", "exhaustive"}
-        "recursion" and "symmetry" force one of the two ways among which "auto" chooses. For
-        cross-checks, "lp" extends feasible labellings point by point, and "exhaustive" decides
-        all 2^l.
+        "recursion" and "symmetry" force two of the ways among which "auto" chooses. A third suits
+        sparse structure, such as one-hot columns. For cross-checks, "lp" extends feasible
+        labellings point by point, and "exhaustive" decides all 2^l.
     floats : {"auto", "decimal", "binary"}
         The exact number that a float stands for.
     budget : float or None

@@ -9,9 +9,10 @@ import numpy as np
 import vcgrowth as vg
 from tests.support.medium.points import as_given, below, invertible, pick
 from tests.support.medium.sets import KINDS
+from tests.support.structured import count_by_sweep
 from vcgrowth._algorithms.linear.count.deletion_restriction import Recursion
 from vcgrowth._algorithms.linear.count.subtrees import split_tree
-from vcgrowth._algorithms.linear.matroid import distinct_lines
+from vcgrowth._algorithms.linear.matroid import distinct_lines, spanning_columns
 from vcgrowth._base.arrays import mix_bits, narrowed
 from vcgrowth._families.protocol.family import trace_for
 from vcgrowth._kernels.backend import BACKENDS
@@ -20,6 +21,7 @@ from vcgrowth._points.labels import pack, unpack
 from vcgrowth._work import Work
 
 _DECIDED_ROWS = 6
+_SWEPT_VECTORS = 14
 
 
 def _instructions(backend):
@@ -121,6 +123,14 @@ def methods(kind, rng):
     _agree(**{name: _count(kind, points, rng, method=name) for name in names})
 
 
+def frontier(kind, rng):
+    """The frontier method, forced on a few of the vectors, counts as the recursion does."""
+    lines = distinct_lines(narrowed(kind.vectors(kind.draw(rng, 30))))[:_SWEPT_VECTORS]
+    lines = spanning_columns(lines, Work())
+    recursion = _call(vg.count, vg.Hyperplanes(through_origin=True), lines.astype(object), rng)
+    _agree(frontier=count_by_sweep(lines), recursion=recursion)
+
+
 def subsets(kind, rng):
     """Counting many subsets in one call, as the curves do, is counting each alone."""
     points = kind.draw(rng, max(kind.counted // 2, 30))
@@ -170,6 +180,7 @@ INVARIANTS = {
     "kernels": (kernels, "vectors"),
     "deletion": (deletion, "vectors"),
     "methods": (methods, "vectors"),
+    "frontier": (frontier, "vectors"),
     "subsets": (subsets, "counted"),
     "listing": (listing, "listed"),
     "deciding": (deciding, "listed"),

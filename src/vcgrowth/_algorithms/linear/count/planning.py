@@ -23,8 +23,6 @@ from vcgrowth._work import Work
 ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
 _LONG_STEPS = 10**10
-# A sweep's forecast misses growth at a constant width, so it has to win by this factor.
-_SWEEP_CAUTION = 3
 
 
 def count_chambers(vectors: Integers, work: Work, method: str = "auto") -> int:
@@ -112,9 +110,5 @@ def _plan_by_frontier(part: Part, plain: Plan, rival: Callable[[], Plan]) -> Pla
     def to_beat(steps: float) -> float:
         return (plain if steps <= part.search_steps else rival()).steps
 
-    if not (sweep := try_sweep(part.vectors, part.work, to_beat)):
-        return None
-    plan = part.by_frontier(sweep, rival)
-    if plan.steps > part.search_steps and not part.work.affords(rival().steps):
-        return cheapest(plan, rival())
-    return plan if _SWEEP_CAUTION * plan.steps < to_beat(plan.steps) else None
+    sweep = try_sweep(part.vectors, part.work, to_beat)
+    return None if sweep is None else part.by_frontier(sweep, rival)

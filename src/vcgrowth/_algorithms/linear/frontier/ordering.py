@@ -61,7 +61,7 @@ def _greedy_orders(table: Integers, widest: int, work: Work) -> Iterator[Order]:
         # An order ends far from its start, and it is best to start at an extreme.
         start = order.indices[-1]
         if tried % 2 == 0:
-            start = rng.integers(size)
+            start = int(rng.integers(size))
             bias = np.exp(rng.normal(scale=rng.choice([0.01, 0.1, 0.3]), size=size))
 
 

@@ -22,20 +22,19 @@ from vcgrowth._work import Work
 # The search for an order holds two square matrices of this side.
 _MOST_VECTORS = 5000
 # Past this n·r², the eliminations would delay the refusal of a wide set by many seconds.
-_MOST_ELIMINATED = 2 * 10**9
+_MOST_ELIMINATED = 10**9
 # No table for a wider order fits in memory.
 _MOST_WIDTH = 18
 
 # Shares of the other method's steps: for the screen, and for each later stage of the trial.
 _SCREEN_SHARE = 0.005
 _TRIAL_SHARE = 0.01
+_LEAST_PILOT_STEPS = 10**7
 _MOST_PILOT_STEPS = 2 * 10**8
 _MOST_SEARCH_STEPS = 5 * 10**9
 # At a width above this share of the rank, the table holds about as much as the lattice of flats.
 _WIDEST_SHARE = 0.7
 _LEAST_SUBSPACE_BYTES = 200
-# An early forecast may be too high, but not by this factor.
-_HOPELESS_FACTOR = 10
 
 
 def within_reach(size: int, rank: int) -> bool:
@@ -52,7 +51,7 @@ def looks_sparse(vectors: Integers, rank: int, work: Work) -> bool:
 def try_sweep(
     vectors: Integers, work: Work, to_beat: Callable[[float], float], q: int = -1
 ) -> Sweep | None:
-    """For full rank: a sweep for χ(q) that has gone far enough to foretell its cost, if it may pay.
+    """For full rank: a sweep for χ(q) that has gone far enough to foretell its cost, if it wins.
 
     `to_beat` is told the sweep's likely steps, and returns those of the best other method. So it
     need not look hard for one while the sweep seems short.
@@ -69,14 +68,17 @@ def try_sweep(
     sweep = prepare_sweep(vectors, q, min(int(_WIDEST_SHARE * rank), _MOST_WIDTH), allowed, work)
     if sweep is None:
         return None
-    while not sweep.finished and sweep.spent < _MOST_PILOT_STEPS:
-        if sweep.spent >= allowed(likely := sweep.steps_left()):
+    while True:
+        likely = sweep.steps_left()
+        rival = to_beat(likely)
+        # Against a rival that would be refused there is nothing to lose.
+        wins = (sweep.cautious_steps_left() if work.affords(rival) else likely) < rival
+        enough = min(allowed(likely), _MOST_PILOT_STEPS if wins else _LEAST_PILOT_STEPS)
+        if sweep.finished or sweep.spent >= enough:
             break
-        if likely > _HOPELESS_FACTOR * to_beat(likely):
-            return None
         sweep.advance(work)
     fits = sweep.likely_sizes().max(initial=0) * _LEAST_SUBSPACE_BYTES <= MAX_BYTES
-    return sweep if fits else None
+    return sweep if wins and fits else None
 
 
 def _worth_trying(vectors: Integers, work: Work, rival: float) -> bool:

@@ -29,6 +29,9 @@ from vcgrowth._work.progress import reporting
 # Subspaces for each unit of width: the fewest seen on wide sets, and the usual number on grids.
 _LEAST_GROWTH = 2.0
 _USUAL_GROWTH = 3.0
+# Margins for a pilot's forecast, which falls a little short on graphs and far on cubes.
+_CAUTION_WITH_FEW_ROWS = 2
+_CAUTION = 20
 
 _ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 _SAVE_SECONDS = 15
@@ -67,6 +70,12 @@ class Sweep:
 
     def steps_left(self) -> float:
         return _steps(self.likely_sizes(), self.peak[2])
+
+    def cautious_steps_left(self) -> float:
+        """The forecast misses growth at a constant width, which many distinct rows portend."""
+        few_rows = len(self.table.rows) <= 4 * (self.table.rows.shape[1] + 1) ** 2
+        caution = _CAUTION_WITH_FEW_ROWS if few_rows else _CAUTION
+        return _steps(caution * self.likely_sizes(), self.peak[2])
 
     def outrun_by(self, rival: float) -> bool:
         """No width bounds the number of subspaces, so another method may yet prove better."""

@@ -1,0 +1,72 @@
+"""Which method a count takes, afresh and from a checkpoint."""
+
+import json
+
+import numpy as np
+import pytest
+
+import vcgrowth as vg
+from tests.stored.cases import Counting
+from tests.support import structured as sets
+from tests.support.samples import grid
+from vcgrowth._algorithms.linear.count import planning, plans
+from vcgrowth._algorithms.linear.count.planning import count_chambers, plan_count
+from vcgrowth._algorithms.linear.count.plans import Part
+from vcgrowth._algorithms.linear.matroid import distinct_lines, spanning_columns
+from vcgrowth._families.protocol.family import trace_for
+from vcgrowth._work import Work
+from vcgrowth._work.checkpoint import Journal
+
+
+def lines_of(family, X):
+    return distinct_lines(trace_for(family, X, "auto").vectors)
+
+
+@pytest.mark.parametrize(
+    ("family", "X", "by_orbits"),
+    [
+        (vg.Polynomials(2), grid(2, 5), True),
+        (vg.Hyperplanes(), grid(2, 7), True),
+        (vg.Polynomials(3), grid(6, 2), False),
+    ],
+)
+def test_symmetry_is_chosen_where_it_pays(family, X, by_orbits, monkeypatch):
+    monkeypatch.setattr(plans, "count_by_orbits", lambda *_: "orbits")
+    monkeypatch.setattr(plans, "count_by_recursion", lambda *_: "recursion")
+    monkeypatch.delattr(Part, "by_frontier")
+    plan = plan_count(lines_of(family, X), Work())[-1]
+    assert plan.run() == ("orbits" if by_orbits else "recursion")
+
+
+CUBE = lines_of(vg.Hyperplanes(), grid(2, 6))
+WHEEL = distinct_lines(spanning_columns(sets.wheel(9), Work()))
+
+
+@pytest.mark.parametrize(
+    ("vectors", "expected", "earlier_plan"),
+    [
+        (CUBE, 15028134, lambda part: part.by_recursion(2**22)),
+        (WHEEL, 3**9 - 3, lambda part: part.by_dual()),
+        (WHEEL, 3**9 - 3, lambda part: part.by_orbits(np.inf)[0]),
+    ],
+)
+def test_a_checkpoint_keeps_its_method(vectors, expected, earlier_plan, tmp_path):
+    path, executor = tmp_path / "file", Counting()
+    assert earlier_plan(Part(vectors, Work(journal=Journal(path, {})))).run() == expected
+    stages = json.loads(path.read_text())["stages"]
+    assert count_chambers(vectors, Work(executor=executor, journal=Journal(path, {}))) == expected
+    assert json.loads(path.read_text())["stages"] == stages
+    assert executor.submitted == 0
+
+
+@pytest.mark.parametrize("power", [21, 25])
+def test_a_checkpoint_keeps_its_tasks(power, tmp_path, monkeypatch):
+    whole, half = Journal(tmp_path / "whole", {}), Journal(tmp_path / "half", {})
+    part = Part(CUBE, Work(journal=whole))
+    expected, stage = part.by_recursion(2**power).run(), part.stage("recursion")
+    tasks = whole.tasks(stage)
+    for index, result in whole.finished(stage, tasks[::2]).items():
+        half.record(stage, tasks[2 * index], result)
+    monkeypatch.delattr(planning, "try_sweep")
+    assert count_chambers(CUBE, Work(journal=half)) == expected == 15028134
+    assert sorted(half.tasks(stage)) == sorted(tasks)
