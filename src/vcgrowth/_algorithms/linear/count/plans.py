@@ -122,7 +122,8 @@ class Part:
             save_sweep(None, work.journal, stage)
             return rival().run()
 
-        return Plan(sweep.steps_left(), run)
+        # With the pilot's steps, since the price also stands for other sets like this one.
+        return Plan(sweep.spent + sweep.steps_left(), run)
 
 
 def _digest(vectors: Integers) -> str:
