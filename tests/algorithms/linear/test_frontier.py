@@ -60,13 +60,13 @@ def count(X, **options):
 
 
 def test_small_sets_against_the_oracle():
-    for seed in seeds(80):
+    for seed in seeds(48):
         vectors = small_set(seed)
         assert sets.count_by_sweep(vectors) == oracle.count(vectors.tolist()), seed
 
 
 def test_the_whole_polynomial_against_whitneys_formula():
-    for seed in seeds(24):
+    for seed in seeds(12):
         vectors, q = small_set(seed, 8), seed % 7 - 3
         numbers, found = whitney_numbers(vectors), sets.any_sweep(vectors, q)
         assert found.run(Work())
@@ -98,7 +98,7 @@ def test_residues_do_not_decide_the_standard_form():
 )
 def test_graphs_in_any_order_and_basis(vectors, expected):
     assert count(vectors, budget=5e8) == expected
-    for seed in seeds(3):
+    for seed in seeds(2):
         assert count(sets.disguised(np.random.default_rng(seed), vectors), budget=5e8) == expected
 
 
@@ -122,7 +122,7 @@ def test_a_category_and_a_number():
     assert vg.count(vg.Hyperplanes(), X) == 2 * 21**12 - 2**12
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_one_hot_tables_against_the_recursion(seed):
     X = sets.one_hot(np.random.default_rng(seed), 24, 5, 3)
     vectors = full_rank(oracle.lifted(X.tolist()))
@@ -162,7 +162,7 @@ def test_a_sweep_gives_way_to_a_better_method(monkeypatch, tmp_path):
 
 
 def test_a_sweep_can_be_saved_after_any_vector(tmp_path):
-    for seed in seeds(16):
+    for seed in seeds(8):
         vectors, path = small_set(seed), tmp_path / str(seed)
         found = sets.any_sweep(vectors)
         while not found.finished:

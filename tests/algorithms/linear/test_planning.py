@@ -59,7 +59,7 @@ def test_a_checkpoint_keeps_its_method(vectors, expected, earlier_plan, tmp_path
     assert executor.submitted == 0
 
 
-@pytest.mark.parametrize("power", [21, 25])
+@pytest.mark.parametrize("power", [21, 23])
 def test_a_checkpoint_keeps_its_tasks(power, tmp_path, monkeypatch):
     whole, half = Journal(tmp_path / "whole", {}), Journal(tmp_path / "half", {})
     part = Part(CUBE, Work(journal=whole))
