@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 
 from vcgrowth._algorithms.linear.symmetry.cost import Costs, mean_size
+from vcgrowth._algorithms.linear.symmetry.cover_sum import CoverSum
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
 from vcgrowth._algorithms.linear.symmetry.frontier import Frontier, start_frontier
 from vcgrowth._algorithms.linear.symmetry.jobs import LineSum, Pushing
@@ -46,6 +47,17 @@ def count_by_orbits(vectors: Integers, symmetry: Symmetry, work: Work, stage: st
         frontier = flats_of_corank_3(symmetry, part_of(shown, 0, 2), stage)
         top = _sum_lines(frontier, symmetry, part_of(shown, 1, 2), stage)
     return 2 * symmetry.weights.integer([*frontier.totals[::-2], *top])
+
+
+def whitney_by_orbits(symmetry: Symmetry, work: Work, stage: str) -> list[int]:
+    """W_0 … W_{r−1} of vectors of rank at least 3. The count skips W_{r−2}, and this does not."""
+    frontier = flats_of_corank_3(symmetry, part_of(work, 0, 3), stage)
+    top = _sum_lines(frontier, symmetry, part_of(work, 1, 3), stage)
+    job = CoverSum(symmetry, frontier.flats, work)
+    tasks, steps = _split(len(frontier.flats), job.flat_steps)
+    below = part_of(work, 2, 3).map(job, tasks, steps, stage=f"{stage} covers")
+    ranks = [*([total] for total in frontier.totals), below, top]
+    return [symmetry.weights.integer(terms) for terms in ranks]
 
 
 def flats_of_corank_3(symmetry: Symmetry, work: Work, stage: str) -> Frontier:
