@@ -37,6 +37,13 @@ cdef extern from "linear/count/dual.h" nogil:
     vcg_status vcg_count_dual(const vcg_residues *, const vcg_subtree *, uint64_t *, int,
                               vcg_stop *)
 
+cdef extern from "linear/count/broken_circuits.h" nogil:
+    vcg_status vcg_count_nbc_sets(const vcg_residues *, const vcg_subtree *, uint64_t *, vcg_stop *)
+
+cdef extern from "linear/count/flow_polynomial.h" nogil:
+    vcg_status vcg_flow_polynomial(const vcg_residues *, const vcg_subtree *, uint64_t, uint64_t *,
+                                   vcg_stop *)
+
 cdef extern from "linear/count/generic_basis.h" nogil:
     vcg_status vcg_make_generic(uint64_t *, size_t, size_t, size_t, const uint64_t *, uint64_t,
                                 vcg_stop *)
@@ -114,6 +121,30 @@ def count_dual(Residues vectors not None, task, int words, StopFlag stop not Non
         status = vcg_count_dual(&vectors.view, &subtree, &share[0], words, &stop.flag)
     check(status)
     return int.from_bytes(result.astype("<u8").tobytes(), "little")
+
+
+def count_nbc_sets(Residues vectors not None, task, StopFlag stop not None):
+    if vectors.view.rank < 4:
+        raise ValueError("the rank must be at least 4")
+    result = np.zeros(vectors.view.rank - 1, dtype=np.uint64)
+    cdef uint64_t[::1] numbers = result
+    cdef vcg_subtree subtree = subtree_of(task)
+    cdef vcg_status status
+    with nogil:
+        status = vcg_count_nbc_sets(&vectors.view, &subtree, &numbers[0], &stop.flag)
+    check(status)
+    return result.tolist()
+
+
+def flow_polynomial(Residues vectors not None, task, uint64_t modulus, StopFlag stop not None):
+    result = np.zeros(vectors.view.size + 1, dtype=np.uint64)
+    cdef uint64_t[::1] share = result
+    cdef vcg_subtree subtree = subtree_of(task)
+    cdef vcg_status status
+    with nogil:
+        status = vcg_flow_polynomial(&vectors.view, &subtree, modulus, &share[0], &stop.flag)
+    check(status)
+    return result.tolist()
 
 
 def sample_paths(Residues vectors not None, const double[:, ::1] uniforms not None,
