@@ -13,6 +13,7 @@ SLOW_OR_OPTIONAL = {
     "scipy.optimize",
     "scipy.stats",
     "sklearn",
+    "sympy",
 }
 
 

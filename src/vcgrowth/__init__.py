@@ -29,6 +29,7 @@ from vcgrowth._measures.separate import Separation, separate
 from vcgrowth._measures.shatters import Shattering, shatters
 from vcgrowth._measures.vc_dimension.function import vc_dimension
 from vcgrowth._measures.vc_dimension.result import VCDimension
+from vcgrowth._measures.whitney_numbers import whitney_numbers
 from vcgrowth._rounding.warning import RoundingWarning
 from vcgrowth._version import __version__ as __version__
 from vcgrowth._work.checkpoint import CheckpointError
@@ -71,6 +72,7 @@ __all__ = [
     "separate",
     "shatters",
     "vc_dimension",
+    "whitney_numbers",
 ]
 __all__ += list(_FAMILIES)
 

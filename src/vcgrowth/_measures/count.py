@@ -8,7 +8,8 @@ from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import LowerBound
 from vcgrowth._base.types import Floats
 from vcgrowth._families.protocol.abilities import METHODS
-from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.irrational import trace_for_counting
 from vcgrowth._measures.identity import identity
 from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, plan_work
@@ -32,6 +33,8 @@ def count(
     ----------
     family : Family
     X : array_like of shape (l, m) or (l,)
+        It may hold SymPy numbers of one real quadratic field, such as `sympy.GoldenRatio`, for
+        hyperplanes, polynomials, balls and the families that see only the order of coordinates.
     method : {"auto", "recursion", "symmetry", "lp", "exhaustive"}
         "recursion" and "symmetry" force two of the ways among which "auto" chooses. A third suits
         sparse structure, such as one-hot columns. For cross-checks, "lp" extends feasible
@@ -68,7 +71,7 @@ def count(
     14
     """
     checks.choice("method", method, METHODS)
-    trace = trace_for(family, X, floats)
+    trace = trace_for_counting(family, X, floats)
     if method not in family._abilities.methods:
         others = ", ".join(map(repr, family._abilities.methods))
         raise ValueError(f"method {method!r} does not apply to {family!r:.80}; use one of {others}")

@@ -16,6 +16,9 @@ from vcgrowth._base.types import Array, Exact, Floats
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.floats import all_print_short, exact_float, prints_short, widened
 from vcgrowth._points.points import Points
+from vcgrowth._points.quadratic_points import QuadraticPoints
+from vcgrowth._points.surds import Surd
+from vcgrowth._points.sympy_numbers import is_sympy_array, is_sympy_vector, without_sympy
 from vcgrowth._points.tables import Names, as_array, column_names, columns_of, places_of
 
 _READINGS = get_args(Floats)
@@ -33,11 +36,16 @@ class WrongWidth(ValueError):
 
 
 def read_points(
-    X: Any, floats: Floats | Sequence[Floats] = "auto", wanted: Names | None = None
+    X: Any,
+    floats: Floats | Sequence[Floats] = "auto",
+    wanted: Names | None = None,
+    *,
+    quadratic: bool = False,
 ) -> Points:
     """Validate X, of shape (l, m) or (l,).
 
     A rule passes the reading of each of its columns as `floats`, and their names as `wanted`.
+    Only with `quadratic` may X hold square roots, which make the result `QuadraticPoints`.
     """
     require_default_arithmetic()
     if isinstance(X, Points):
@@ -52,6 +60,8 @@ def read_points(
         places = places_of(names if wanted is None else wanted, names)
         points = _checked(*_from_columns([as_array(columns[j]) for j in places], len(X), floats))
         points.names = tuple(names[j] for j in places)
+    if isinstance(points, QuadraticPoints) and not quadratic:
+        raise points.refusal("only count and whitney_numbers take irrational coordinates")
     points.chooses_reading = floats == "auto"
     return points
 
@@ -61,7 +71,7 @@ def _checked(values: Array, floats: Floats | Sequence[Floats]) -> Points:
     if not isinstance(floats, str):
         floats = tuple(_per_column(floats, values.shape[1]))
     if values.dtype == object:
-        values = _native_if_lossless(values)
+        values = _native_if_lossless(without_sympy(values))
     if values.dtype.kind == "b":
         return Points(values.astype(np.uint8), floats)
     if values.dtype.kind in "iu":
@@ -143,6 +153,8 @@ def _from_rows(X: Any) -> Array:
         size = math.prod(X.shape) * X.dtype.itemsize
         require_memory(size, "The sparse X as a dense array", "Use fewer points or columns.")
         X = X.toarray()
+    if is_sympy_array(X):
+        X = X.tolist()
     if isinstance(X, range):
         _check_size(len(X), 1)
     if isinstance(X, fmpz_mat | fmpq_mat | arb_mat):
@@ -157,7 +169,7 @@ def _from_rows(X: Any) -> Array:
 def _is_row(item: Any) -> bool:
     if isinstance(item, Sequence):
         return not isinstance(item, str | bytes)
-    return getattr(item, "ndim", 0) > 0
+    return getattr(item, "ndim", 0) > 0 or is_sympy_vector(item)
 
 
 def _cells(X: Any) -> Array:
@@ -205,7 +217,8 @@ def _read_cells(cells: Array, floats: Floats | Sequence[Floats]) -> Points:
         values[:, j] = [
             _exact(cell, reading[j] == "decimal", i, j) for i, cell in enumerate(column)
         ]
-    return Points(values, tuple(reading))
+    irrational = Surd in set(map(type, values.flat))
+    return (QuadraticPoints if irrational else Points)(values, tuple(reading))
 
 
 def _refuse_imaginary(cells: Array) -> None:
@@ -215,7 +228,7 @@ def _refuse_imaginary(cells: Array) -> None:
             raise _bad_cell(cell, *divmod(index, cells.shape[1]))
 
 
-def _exact(cell: Any, decimal: bool, row: int, column: int) -> Exact:
+def _exact(cell: Any, decimal: bool, row: int, column: int) -> Exact | Surd:
     if isinstance(cell, float | np.floating) and np.isfinite(cell):
         value = exact_float(cell, decimal)
     elif isinstance(cell, Decimal) and cell.is_finite():
@@ -234,6 +247,10 @@ def _exact(cell: Any, decimal: bool, row: int, column: int) -> Exact:
         value = mantissa * Fraction(2) ** exponent
     elif isinstance(cell, np.bool_):
         return int(cell)
+    elif isinstance(cell, Surd):
+        for part in (cell.rational, cell.radical, cell.radicand):
+            _exact(part, decimal, row, column)
+        return cell
     else:
         raise _bad_cell(cell, row, column)
     if max(abs(value.numerator), value.denominator) >= _TOO_LONG:

@@ -30,6 +30,11 @@ Answer = tuple[dict[str, Any], dict[str, object]]
     help="The algorithm. All give the same number.",
 )
 @click.option("--check", is_flag=True, help="Count by two methods, and fail if they differ.")
+@click.option(
+    "--whitney",
+    is_flag=True,
+    help="Also give the Whitney numbers, for hyperplanes and polynomials.",
+)
 @click.option("--estimate", is_flag=True, help="Estimate a count that is too large to make.")
 @click.option("--samples", type=click.IntRange(1), metavar="N", help="Samples for --estimate.")
 @options.confidence_option
@@ -43,6 +48,7 @@ def command(
     floats: Floats,
     method: str,
     check: bool,
+    whitney: bool,
     estimate: bool,
     samples: int | None,
     confidence: float,
@@ -53,12 +59,13 @@ def command(
     """Count the dichotomies of the points in FILE, exactly."""
     work = work | {"floats": floats}
     if estimate:
-        options.refuse_options("method", "check", unless="to an exact count, not to --estimate")
+        exact_only = ("method", "check", "whitney")
+        options.refuse_options(*exact_only, unless="to an exact count, not to --estimate")
         sampling = options.given(samples=samples, confidence=confidence, rng=seed)
         result, fields = _estimated(family, data, work | sampling)
     else:
         options.refuse_options("samples", "confidence", unless="with --estimate")
-        result, fields = _counted(family, data, method, check, work)
+        result, fields = _counted(family, data, method, check, whitney, work)
     summary = summarise_points(family, data.X, floats)
     details = {
         "Distinct points": summary.distinct,
@@ -71,7 +78,7 @@ def command(
 
 
 def _counted(
-    family: Family, data: Dataset, method: str, check: bool, work: dict[str, Any]
+    family: Family, data: Dataset, method: str, check: bool, whitney: bool, work: dict[str, Any]
 ) -> Answer:
     other_method = "lp" if method == "auto" else "auto"
     # The check goes first: it is the likelier to be refused. A checkpoint holds one count.
@@ -79,9 +86,13 @@ def _counted(
     if check:
         unsaved: dict[str, Any] = {**work, "checkpoint": None}
         other = count(family, data.X, method=other_method, **unsaved)
-    total = count(family, data.X, method=method, **work)
+    numbers = vg.whitney_numbers(family, data.X, method=method, **work) if whitney else []
+    total = sum(numbers) if whitney else count(family, data.X, method=method, **work)
     result: dict[str, Any] = {"count": total, "log2": math.log2(total), "exact": True}
     fields: dict[str, object] = {"Dichotomies": digits(total), "log2": f"{result['log2']:.4f}"}
+    if whitney:
+        result["whitney_numbers"] = numbers
+        fields["Whitney numbers"] = ", ".join(map(digits, numbers))
     if other is not None:
         result |= {"counts": {method: total, other_method: other}, "agree": total == other}
         verdict = "agree" if total == other else f"DISAGREE: {other_method} gives {digits(other)}"

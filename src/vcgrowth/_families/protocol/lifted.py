@@ -27,6 +27,8 @@ from vcgrowth._algorithms.linear.listing.chambers import iter_chambers
 from vcgrowth._algorithms.linear.matroid import distinct_lines
 from vcgrowth._algorithms.linear.separate.circuits import missing_signs, refutes
 from vcgrowth._algorithms.linear.separate.gordan import Dependence, Separator, solve
+from vcgrowth._algorithms.linear.whitney.planning import find_whitney_numbers
+from vcgrowth._algorithms.linear.whitney.rational import RationalVectors
 from vcgrowth._base import checks
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
@@ -162,6 +164,12 @@ class LiftedTrace(Trace[L]):
         self._refuse_if_hopeless(work)
         work = self._metered("pricing a count on", work, ESTIMATE_INSTEAD)
         return count_steps(self._vectors(work), work)
+
+    def whitney_numbers(self, work: Work, method: str = "auto") -> list[int]:
+        """Those of the vectors, with any pinned ones."""
+        self._refuse_if_hopeless(work)
+        work = self._metered("finding the Whitney numbers of", work)
+        return find_whitney_numbers(RationalVectors(self._vectors(work)), work, method)
 
     def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
         if not self._pinned:

@@ -36,9 +36,15 @@ class ModularJob:
     def check_primes(self) -> list[int]:
         raise NotImplementedError
 
+    def prime(self, index: int) -> int:
+        return nth_prime(self.bits, index)
+
+    def modulo(self, prime: int) -> Array:
+        return residues(self.vectors, prime)
+
     def main_rows(self, prime: int, rng: np.random.Generator, stop: StopFlag) -> Array:
         """The vectors modulo the main prime, as the kernel wants them."""
-        rows = residues(self.vectors, prime)
+        rows = self.modulo(prime)
         rank = rows.shape[1]
         make_generic(rows, rng.integers(prime, size=(rank, rank), dtype=np.uint64), prime, stop)
         return rows
@@ -56,19 +62,21 @@ class ModularJob:
 
     def _prepare(self, stop: StopFlag) -> Residues:
         # Growing strides soon leave behind an input made of multiples of many of these primes.
-        prime = nth_prime(self.bits, self._attempt**2)
+        prime = self.prime(self._attempt**2)
         rows = self.main_rows(prime, np.random.default_rng(self._attempt), stop)
         primes = self.check_primes()
         size, rank = self.vectors.shape
         check_rows = np.empty((size, len(primes), rank), dtype=np.uint64)
         for index, check_prime in enumerate(primes):
             stop.check()
-            check_rows[:, index] = residues(self.vectors, check_prime)
+            check_rows[:, index] = self.modulo(check_prime)
         return Residues(rows, prime, check_rows, np.array(primes, dtype=np.uint64))
 
 
-def primes_exceeding(bits: int, not_dividing: int = 1) -> list[int]:
+def primes_exceeding(
+    bits: int, not_dividing: int = 1, nth: Callable[[int, int], int] = nth_prime
+) -> list[int]:
     """Primes between 2^61 and 2^62 whose product is at least 2^bits."""
-    primes = (nth_prime(62, index) for index in itertools.count())
+    primes = (nth(62, index) for index in itertools.count())
     usable = (prime for prime in primes if not_dividing % prime)
     return list(itertools.islice(usable, max(0, -(-bits // 61))))

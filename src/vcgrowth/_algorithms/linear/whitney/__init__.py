@@ -1,0 +1,1 @@
+"""The Whitney numbers of an arrangement, over the rationals or a real quadratic field."""

@@ -1,0 +1,46 @@
+"""Whitney's broken-circuit theorem: W_k is the number of nodes at depth k in the count's tree.
+
+The count itself gives the two deepest levels, which hold nearly all nodes. A second walk, of some
+tens of steps a node and O(n·r²) memory per worker, gives the others.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.count.subtrees import split_tree
+from vcgrowth._algorithms.linear.whitney.configuration import Configuration, ConfigurationJob
+from vcgrowth._algorithms.linear.whitney.identities import uniform_numbers, with_last_two
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._kernels.control import StopFlag
+from vcgrowth._kernels.linear.count import count_nbc_sets
+from vcgrowth._work import Work
+
+# Measured on iris, and on 30 points of small integers in R^10.
+_NODE_STEPS = 20
+
+
+class _UpperLevels(ConfigurationJob):
+    def __call__(self, task: Sequence[int], stop: StopFlag) -> list[int]:
+        subtree = np.array(task, dtype=np.int32)
+        return self.run(lambda vectors: count_nbc_sets(vectors, subtree, stop), stop)
+
+
+def walk_steps(size: int, rank: int) -> int:
+    """The work of the second walk in general position."""
+    return _NODE_STEPS * cover_count(size, rank - 1) // 2
+
+
+def whitney_by_walk(
+    vectors: Configuration, chambers: int, steps: float, work: Work, stage: str
+) -> list[int]:
+    """For vectors of full rank, at least 3, of which no two are parallel."""
+    size, rank = vectors.size, vectors.width
+    if chambers == cover_count(size, rank):
+        return uniform_numbers(size, rank)
+    if rank == 3:
+        return with_last_two([1, size], chambers)
+    vectors = vectors.shortened(work)
+    tasks, shares = split_tree(size, rank - 1, steps)
+    levels = work.map(_UpperLevels(vectors, vectors.proof_bits()), tasks, shares, stage=stage)
+    return with_last_two([sum(nodes) for nodes in zip(*levels, strict=True)], chambers)

@@ -1,0 +1,64 @@
+"""Integer vectors as a configuration, by the reductions and plans of the count."""
+
+import math
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.count.planning import plan_count
+from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
+from vcgrowth._algorithms.linear.symmetry.detection import Symmetry, find_symmetry
+from vcgrowth._algorithms.linear.whitney.configuration import Configuration, CountPlan
+from vcgrowth._base.types import Array
+from vcgrowth._exact.costs import pass_steps
+from vcgrowth._exact.primes import minor_bits, nth_prime, residues
+from vcgrowth._exact.rank import coordinates, find_basis, primitive
+from vcgrowth._work import Work
+
+
+class RationalVectors(Configuration):
+    def prime(self, bits: int, index: int) -> int:
+        return nth_prime(bits, index)
+
+    def modulo(self, prime: int) -> Array:
+        return residues(self.rational, prime)
+
+    def proof_bits(self) -> int:
+        return minor_bits(self.rational)
+
+    def numbers(self) -> list[int]:
+        return self.rational.ravel().tolist()
+
+    def summands(
+        self, work: Work, check_part: Callable[[int, int], None]
+    ) -> tuple[int, list[Self]]:
+        work.spend(2 * pass_steps(self.rational))
+        lines = distinct_lines(self.rational)
+        if len(lines) <= 2:
+            return len(lines), []
+        alone, parts = direct_summands(lines, work, check_part)
+        return alone, [type(self)(part) for part in parts]
+
+    def shortened(self, work: Work) -> Self:
+        return type(self)(in_own_basis(primitive(self.rational), work))
+
+    def gale_dual(self, work: Work) -> tuple[Self, int]:
+        basis = find_basis(self.rational, work)
+        others = np.setdiff1d(np.arange(self.size), basis.rows)
+        combinations, denominator = coordinates(self.rational, basis, others, work)
+        scaled_identity = np.eye(len(others), dtype=object) * denominator
+        return type(self)(np.vstack([scaled_identity, combinations.T.astype(object)])), denominator
+
+    def symmetries(self, work: Work, steps: float) -> dict[str, Symmetry]:
+        """The vectors' lengths can reveal or hide a symmetry."""
+        versions = {"orbits": self.rational}
+        if not np.array_equal(shortest := primitive(self.rational), self.rational):
+            versions["primitive orbits"] = shortest
+        found = {stage: find_symmetry(each, work, steps) for stage, each in versions.items()}
+        return {stage: symmetry for stage, symmetry in found.items() if symmetry}
+
+    def plan_count(self, work: Work, stage: str) -> CountPlan:
+        plans = plan_count(self.rational, work, "recursion")
+        steps = sum(plan.steps for plan in plans)
+        return CountPlan(steps, lambda: math.prod(plan.run() for plan in plans))

@@ -1,0 +1,89 @@
+"""The coefficients of the characteristic polynomial."""
+
+from concurrent.futures import Executor
+from typing import Any
+
+from vcgrowth._algorithms.linear.whitney.planning import WHITNEY_METHODS
+from vcgrowth._base import checks
+from vcgrowth._base.limits import DEFAULT_BUDGET
+from vcgrowth._base.types import Floats
+from vcgrowth._families.hyperplanes import Hyperplanes
+from vcgrowth._families.polynomials import Polynomials
+from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.protocol.irrational import QuadraticTrace, has_vectors, trace_for_counting
+from vcgrowth._families.protocol.lifted import LiftedTrace
+from vcgrowth._measures.identity import identity
+from vcgrowth._rounding import warn_about_counts
+from vcgrowth._work import Checkpoint, Progress, plan_work
+
+
+def whitney_numbers(
+    family: Family,
+    X: Any,
+    *,
+    method: str = "auto",
+    floats: Floats = "auto",
+    budget: float | None = DEFAULT_BUDGET,
+    workers: int | None = None,
+    progress: Progress = False,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint = None,
+) -> list[int]:
+    """Find the absolute coefficients of the characteristic polynomial of the points' arrangement.
+
+    Each point gives the hyperplane of those rules that are zero on it.
+
+    Parameters
+    ----------
+    family : Hyperplanes or Polynomials
+    X : array_like of shape (l, m) or (l,)
+        As for `count`, it may hold SymPy numbers of one real quadratic field.
+    method : {"auto", "recursion", "symmetry"}
+    floats, budget, workers, progress, executor, checkpoint
+        As for `count`.
+
+    Returns
+    -------
+    list of int
+        W_0 = 1, W_1, …, W_r for an arrangement of rank r. They sum to Δ. With m weights, the
+        characteristic polynomial is Σ (−1)^k·W_k·t^(m − k).
+
+    Raises
+    ------
+    ValueError
+        For any other family.
+    TooLargeError
+        If the work is beyond the budget.
+
+    References
+    ----------
+    .. [1] Whitney, "A logical expansion in mathematics", Bull. Amer. Math. Soc. 38 (1932), 572–579.
+    .. [2] Zaslavsky, "Facing up to arrangements: face-count formulas for partitions of space by
+       hyperplanes", Mem. Amer. Math. Soc. 154 (1975).
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> vg.whitney_numbers(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]])
+    [1, 4, 6, 3]
+    """
+    if not (has_vectors(require_family(family)) and isinstance(family, Hyperplanes | Polynomials)):
+        raise ValueError(
+            "Whitney numbers need Hyperplanes or Polynomials, whose dichotomies are the chambers "
+            f"of an arrangement, not {family!r:.80}"
+        )
+    checks.choice("method", method, WHITNEY_METHODS)
+    trace = trace_for_counting(family, X, floats)
+    assert isinstance(trace, LiftedTrace | QuadraticTrace)
+    points = trace.points.fingerprint
+    work = plan_work(
+        workers=workers,
+        progress=progress,
+        executor=executor,
+        checkpoint=checkpoint,
+        budget=budget,
+        identity=identity("whitney_numbers", family, points=points, method=method),
+    )
+    numbers = trace.whitney_numbers(work, method)
+    warn_about_counts(trace, X)
+    return numbers
