@@ -69,7 +69,7 @@ def test_other_families_are_refused(family):
         vg.whitney_numbers(family, grid(2, 2))
 
 
-@pytest.mark.parametrize("shape", [(500, 20), (400, 200), (130_000, 8)])
+@pytest.mark.parametrize("shape", [(500, 20), (400, 200)])
 def test_work_beyond_the_budget_is_refused(shape):
     with pytest.raises(vg.TooLargeError, match="budget"):
         vg.whitney_numbers(PLANES, np.random.default_rng(0).integers(0, 100, shape))

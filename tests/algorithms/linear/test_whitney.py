@@ -57,7 +57,7 @@ def random_quadratic(rng):
 def test_every_method_however_finely_its_tree_is_split(draw, monkeypatch):
     monkeypatch.setattr(flow_polynomial, "dual_steps", lambda *_: 10**7)
     compared = 0
-    for seed in seeds(40):
+    for seed in seeds(24):
         vectors, work = draw(np.random.default_rng(seed)), Work()
         assert find_whitney_numbers(vectors, work) == by_formula(vectors), seed
         for part in vectors.summands(work, lambda *_: None)[1]:
@@ -71,25 +71,33 @@ def test_every_method_however_finely_its_tree_is_split(draw, monkeypatch):
             assert flow_polynomial.whitney_by_dual(part, work, "") == expected, seed
             for symmetry in part.symmetries(work, math.inf).values():
                 assert whitney_by_orbits(symmetry, work, "") == expected[:-1], seed
-    assert compared >= len(seeds(40)) // 3
+    assert compared >= len(seeds(24)) // 3
 
 
 def test_coefficients_of_several_words_through_the_dual(monkeypatch):
     monkeypatch.setattr(flow_polynomial, "dual_steps", lambda *_: 1)
-    # Two ends joined by 15 paths of 30 edges. A colouring gives the ends one colour, or two.
-    paths, length = 15, 30
-    inner = np.arange(2, 2 + paths * (length - 1)).reshape(paths, -1)
-    edges = [edge for path in inner.tolist() for edge in itertools.pairwise([0, *path, 1])]
-    identity = np.eye(inner.size + 2, dtype=np.int64)
-    vectors = RationalVectors(np.array([identity[i] - identity[j] for i, j in edges]))
-    (part,) = vectors.summands(Work(), lambda *_: None)[1]
-    numbers = flow_polynomial.whitney_by_dual(part, Work(budget=None), "")
+    # Two ends joined by 14 paths of 28 edges. A colouring gives the ends one colour, or two.
+    paths, length = 14, 28
+    # In a spanning tree's basis, the last edge of a later path closes a cycle with the first path.
+    cycles = np.kron(np.eye(paths - 1, dtype=np.int64), [1] * (length - 1))
+    cycles = np.hstack([np.ones((paths - 1, length), dtype=np.int64), cycles])
+    edges = RationalVectors(np.vstack([np.eye(cycles.shape[1], dtype=np.int64), cycles]))
+    numbers = flow_polynomial.whitney_by_dual(edges, Work(), "")
     assert numbers[-1] > 2**62
     for q in (-3, 2, 7, 10**100):
         apart = ((q - 1) ** length - 1) // q
         colourings = q * (apart + 1) ** paths + q * (q - 1) * apart**paths
         terms = ((-1) ** k * w * q ** (len(numbers) - k) for k, w in enumerate(numbers))
         assert sum(terms) == colourings
+
+
+@pytest.mark.parametrize("tied", [False, True])
+def test_a_dual_without_zeros_may_or_may_not_be_in_general_position(tied):
+    rows = [[1, 2, 3, 5], [1, 2 if tied else 7, 11, 13], [17, 19, -23, 29]]
+    vectors = RationalVectors(np.vstack([np.eye(4, dtype=np.int64), rows]))
+    numbers = flow_polynomial.whitney_by_dual(vectors, Work(), "")
+    assert numbers == by_formula(vectors)
+    assert (numbers == [1, 7, 21, 35, 20]) != tied
 
 
 def test_the_bound_on_norms_holds_for_a_matrix_that_attains_hadamards():

@@ -46,7 +46,8 @@ def whitney_by_dual(vectors: Configuration, work: Work, stage: str) -> list[int]
     """For a connected set of full rank, with at least two vectors more than that."""
     size, rank = vectors.size, vectors.width
     dual, denominator = vectors.gale_dual(work)
-    if dual.width >= 3:
+    # In general position, every dependence uses the whole basis.
+    if dual.width >= 3 and dual.modulo(dual.prime(62, 0))[dual.width :].all():
         unconfirmed = count_by_residues(dual, 0, part_of(work, 0, 10), f"{stage} ties")
         # A set is in general position if its dual is.
         if unconfirmed == cover_count(size, dual.width):
