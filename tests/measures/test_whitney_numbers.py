@@ -39,6 +39,15 @@ def test_complete_graphs_give_stirling_numbers(method):
     assert numbers == oracle.from_exponents(*range(1, 8))
 
 
+def test_a_ladder_gives_its_chromatic_polynomial():
+    vertices = np.eye(30, dtype=int)
+    edges = np.vstack([vertices[2:] - vertices[:-2], vertices[::2] - vertices[1::2]])
+    expected = [1, 1]
+    for _ in range(14):
+        expected = np.convolve(expected, [1, 3, 3]).tolist()
+    assert vg.whitney_numbers(CENTRAL, edges, budget=10**9) == expected
+
+
 def test_direct_sums_repeats_and_no_points():
     X = np.zeros((17, 10), dtype=int)
     X[:10, :5], X[10:16, 5:9], X[16, 9] = complete_graph(5), complete_graph(4), 1

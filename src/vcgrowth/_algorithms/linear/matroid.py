@@ -67,12 +67,12 @@ def direct_summands(
     if basis.rank == width and uses.all(axis=0).any():
         return 0, [vectors]
     if check_part and uses.shape[1] == size:
-        for rows in _linked_rows(uses):
+        for rows in linked_rows(uses):
             check_part(len(rows), int(np.isin(rows, basis.rows).sum()))
     vectors = vectors[:, np.sort(find_basis(vectors, work).columns)]
     for attempt in itertools.count():
         basis, uses = modular_basis(vectors, work, attempt)
-        groups = _linked_rows(uses)
+        groups = linked_rows(uses)
         parts = [vectors[rows] for rows in groups if len(rows) > 1]
         parts = [part[:, np.sort(find_basis(part, work).columns)] for part in parts]
         alone = len(groups) - len(parts)
@@ -82,7 +82,7 @@ def direct_summands(
     return alone, parts
 
 
-def _linked_rows(uses: Array) -> list[Indices]:
+def linked_rows(uses: Array) -> list[Indices]:
     """Group the rows, each with the basis rows that it uses."""
     size = uses.shape[1]
     if uses.all(axis=0).any():

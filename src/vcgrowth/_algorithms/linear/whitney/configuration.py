@@ -62,6 +62,10 @@ class Configuration:
         """The results of `find_symmetry`, each under the name of its stage in a checkpoint."""
         raise NotImplementedError
 
+    def by_frontier(self, work: Work, rival: float) -> list[int] | None:
+        """The Whitney numbers, if the frontier method finds them in fewer steps than its rival."""
+        return None
+
     def plan_count(self, work: Work, stage: str) -> CountPlan:
         """The number of chambers, without symmetry."""
         raise NotImplementedError

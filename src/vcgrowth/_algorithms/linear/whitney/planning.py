@@ -13,6 +13,7 @@ from flint import fmpz_poly
 
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
 from vcgrowth._algorithms.linear.count.gale_dual import dual_steps
+from vcgrowth._algorithms.linear.frontier.preparation import within_reach
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK, Symmetry
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import whitney_by_orbits
 from vcgrowth._algorithms.linear.whitney.broken_circuits import walk_steps, whitney_by_walk
@@ -49,7 +50,7 @@ def find_whitney_numbers(vectors: Configuration, work: Work, method: str = "auto
 
 
 def _refuse_high_rank(work: Work, size: int, rank: int) -> None:
-    if rank > MAX_RANK and size > rank + 1:
+    if rank > MAX_RANK and size > rank + 1 and not within_reach(size, rank):
         steps = min(recursion_steps(size, rank), flow_steps(size, rank))
         work.require(steps, f"Counting exactly on {size} points of rank {rank}")
 
@@ -70,7 +71,10 @@ def _plan_part(vectors: Configuration, work: Work, method: str) -> _Plan:
             _Plan(found.steps * 3 // 2, partial(_by_orbits, found, work, f"{stage} {name}"))
             for stage, found in vectors.symmetries(work, steps).items()
         ]
-    return min(plans, key=lambda plan: plan.steps)
+    best = min(plans, key=lambda plan: plan.steps)
+    if method == "auto" and (numbers := vectors.by_frontier(work, best.steps)):
+        return _Plan(0, lambda: numbers)
+    return best
 
 
 def _plan_by_walk(vectors: Configuration, work: Work, name: str) -> _Plan:

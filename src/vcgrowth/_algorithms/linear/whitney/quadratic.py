@@ -53,11 +53,11 @@ class QuadraticVectors(Configuration):
         if len(lines) <= 2:
             return len(lines), []
         basis, uses = next(_modular_bases(lines, work))
-        for rows in linked_rows(basis, uses):
+        for rows in linked_rows(uses):
             check_part(len(rows), int(np.isin(rows, basis.rows).sum()))
         rank = _exact_basis(lines, work).rank
         for basis, uses in _modular_bases(lines, work):
-            groups = linked_rows(basis, uses)
+            groups = linked_rows(uses)
             parts = [lines[rows] for rows in groups if len(rows) > 1]
             parts = [part[:, np.sort(_exact_basis(part, work).columns)] for part in parts]
             alone = len(groups) - len(parts)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from vcgrowth._algorithms.linear.count.planning import plan_count
+from vcgrowth._algorithms.linear.frontier.preparation import whitney_by_frontier
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry, find_symmetry
 from vcgrowth._algorithms.linear.whitney.configuration import Configuration, CountPlan
@@ -57,6 +58,9 @@ class RationalVectors(Configuration):
             versions["primitive orbits"] = shortest
         found = {stage: find_symmetry(each, work, steps) for stage, each in versions.items()}
         return {stage: symmetry for stage, symmetry in found.items() if symmetry}
+
+    def by_frontier(self, work: Work, rival: float) -> list[int] | None:
+        return whitney_by_frontier(self.rational, work, rival)
 
     def plan_count(self, work: Work, stage: str) -> CountPlan:
         plans = plan_count(self.rational, work, "recursion")
