@@ -40,8 +40,11 @@ def test_a_count_of_any_length_is_printed_whole():
     assert digits in run(*arguments, stdin=text).stdout
 
 
+NEED_ARGUMENTS = ("margin-hyperplanes", "polynomials", "any-of", "signed")
 NAMES = [
-    *(name for name in FAMILIES if name not in ("polynomials", "any-of", "signed")),
+    *(name for name in FAMILIES if name not in NEED_ARGUMENTS),
+    "margin-hyperplanes:margin=0.75",
+    "margin-hyperplanes:margin=1/3",
     "signed(intervals)",
     "any-of(intervals:k=2,signed(balls))",
     "intervals:k=2",

@@ -108,9 +108,9 @@ def critical_size(
     Examples
     --------
     >>> import vcgrowth as vg
-    >>> found = vg.critical_size(vg.Hyperplanes(), lambda rng, l: rng.normal(size=(l, 4)), rng=0)
-    >>> round(found.value), found.low < 10 < found.high
-    (10, True)
+    >>> found = vg.critical_size(vg.Intervals(), range(100), rng=0)
+    >>> round(found.value), found.low < 5 < found.high
+    (5, True)
     """
     samples = checks.whole("samples", samples, 1)
     confidence = checks.proportion("confidence", confidence)

@@ -30,7 +30,7 @@ def mantissas(points: Points, centred: bool) -> Mantissas:
             columns = slice(None) if binary.all() else binary
             found = _of_floats(points.values[:, columns].astype(np.float64), centred)
             values[:, columns], centres[columns], exponents[columns] = found
-        for j in np.flatnonzero(~binary):
+        for j in np.flatnonzero(~binary).tolist():
             values[:, j], centres[j], exponents[j] = _of_integers(*points.scaled_column(j), centred)
         extra = np.frexp(np.abs(values).max(axis=0))[1] + 1
         return Mantissas(np.ldexp(values, -extra), np.ldexp(centres, -extra), exponents + extra)

@@ -93,7 +93,7 @@ class MarginSampler:
             signs = 2 * rng.integers(2, size=(trials, len(self._search)), dtype=np.int8) - 1
         else:
             signs = _random_chambers(self._vectors, trials, rng, stop)
-        known = signs.all(axis=1)
+        known = np.asarray(signs.all(axis=1))
         verdicts = iter(self._search.solver(stop).verdicts(signs[known]).tolist())
         return [int(next(verdicts)) if each else None for each in known]
 

@@ -31,6 +31,7 @@ _ONE_TASK_STEPS = 10**7
 _TASK_STEPS = 10**8
 _FEW_TASKS, _MOST_TASKS = 64, 2**14
 _PILOT_STEPS = 3 * 10**7
+_FEW_PATHS, _MOST_PATHS = 16, 256
 _CHUNK_LABELS = 2**20
 
 
@@ -100,11 +101,17 @@ class MarginSearch:
         most = cover_count(size, dim + self.geometry.bias) * self.path_steps // size
         if most <= _ONE_TASK_STEPS:
             return most
-        paths = min(max(_PILOT_STEPS // self.path_steps, 2), 256)
-        steps = paths * self.path_steps
-        work.require(steps, f"Even pricing a count on {size} points", ESTIMATE_INSTEAD)
-        bits = work.call(lambda stop: self.solver(stop).sample(self.root, 0, paths)[1], steps)
-        return 2 ** min(float(np.logaddexp2.reduce(bits)) - math.log2(paths), 1000)
+        most_paths = min(max(_PILOT_STEPS // self.path_steps, 2), _MOST_PATHS)
+        work.require(most_paths * self.path_steps, f"Even pricing {size} points", ESTIMATE_INSTEAD)
+        steps = self._piloted(min(_FEW_PATHS, most_paths), work)
+        return steps if steps < _PILOT_STEPS * 10 else self._piloted(most_paths, work)
+
+    def _piloted(self, paths: int, work: Work) -> float:
+        def sample(stop: StopFlag) -> Array:
+            return self.solver(stop).sample(self.root, 0, paths)[1]
+
+        bits = np.logaddexp2.reduce(work.call(sample, paths * self.path_steps))
+        return 2 ** min(float(bits) - math.log2(paths), 1000)
 
     def count(self, work: Work) -> int:
         tasks, steps = self._tasks(work)

@@ -52,7 +52,7 @@ def steps(size: int, width: int) -> int:
 
 def _gram(rows: Array, work: Work) -> Array:
     total = np.zeros((rows.shape[1],) * 2)
-    for block in row_blocks(*rows.shape, 2**20):
+    for block in row_blocks(len(rows), rows.shape[1], 2**20):
         work.spend(rows[block].size * rows.shape[1] / _PER_STEP)
         total += rows[block].T @ rows[block]
     return total
