@@ -9,35 +9,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.cli.files import exact, saved
 from tests.cli.running import answer, refusal
 from tests.support.samples import seeds
 from vcgrowth._cli.errors import InputError
-from vcgrowth._cli.reading import Dialect, read_dataset
-from vcgrowth._points import read_points
 
 POINTS = [[5.1, 3.0], [-4.9, 2.5], [7.0, 0.25]]
 FRAME = pd.DataFrame(POINTS, columns=["x", "y"])
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, *, columns=None, label=None, positive=None, **dialect):
-        path = tmp_path / "points"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        chosen = {"columns": columns, "label": label, "positive": positive}
-        return read_dataset(str(path), Dialect(**dialect), **chosen)
-
-    return read
-
-
-def saved(save, *arguments, **options):
-    stream = io.BytesIO()
-    save(stream, *arguments, **options)
-    return stream.getvalue()
-
-
-def exact(X):
-    return read_points(X).exact().tolist()
 
 
 @pytest.mark.parametrize(
@@ -219,7 +197,7 @@ def test_what_is_left_out_is_noted(read, capsys):
         "Note: skipped line 4: empty",
         "Note: skipped line 5: comment",
         "Note: left out column 1: an unnamed index is no feature",
-        "Note: left out column 3 (kind): no numbers",
+        "Note: left out column 3 (kind): no numbers; --categorical onehot codes text",
         "Note: read the long integers in column 2 (x) as floats, like its other cells",
         "Note: read true and false in column 4 (on) as 1 and 0",
     ]

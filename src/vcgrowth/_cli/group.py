@@ -47,5 +47,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Count exactly the labellings that a family of classifiers gives your points.
 
-    FILE is CSV, TSV, whitespace-separated text, .npy, or - for standard input.
+    FILE is CSV or other delimited text, Excel, Parquet, .npy, .npz, MATLAB, ARFF, Keel or LIBSVM,
+    perhaps compressed, or - for standard input.
     """

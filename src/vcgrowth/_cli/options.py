@@ -18,7 +18,7 @@ from vcgrowth._cli.column_names import remembered
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import FAMILY_HELP, FamilyType
 from vcgrowth._cli.overwriting import refuse_overwriting
-from vcgrowth._cli.reading import Dialect, read_dataset
+from vcgrowth._cli.reading import FORMATS, Dialect, allowing_wide, read_dataset
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -69,6 +69,16 @@ _COLUMN_OPTIONS = {
     "positive": click.option(
         "--positive", metavar="VALUE", help="The class that is label 1, against the rest."
     ),
+    "missing": click.option(
+        "--missing",
+        type=click.Choice(["drop"]),
+        help="Leave out rows with an empty cell, ?, NA or NaN.",
+    ),
+    "categorical": click.option(
+        "--categorical",
+        type=click.Choice(["onehot"]),
+        help="Use columns of text, as a column of 0 and 1 for each category.",
+    ),
 }
 _FLOATS_OPTION = click.option(
     "--floats",
@@ -78,11 +88,20 @@ _FLOATS_OPTION = click.option(
     help="Whether a float stands for its shortest decimal or its binary value.",
 )
 _DIALECT_OPTIONS = {
+    "format": click.option(
+        "--format", metavar="NAME", help=f"If the suffix does not tell: {', '.join(FORMATS)}."
+    ),
+    "part": click.option(
+        "--sheet", "--array", "part", metavar="NAME", help="The one to read, in a file of several."
+    ),
     "header": click.option(
         "--header/--no-header", default=None, help="Whether the first line names the columns."
     ),
     "skip_lines": click.option(
         "--skip-lines", type=click.IntRange(0), default=0, metavar="N", help="Skip a title."
+    ),
+    "drop_rows": click.option(
+        "--drop-rows", metavar="LIST", help="Leave out these lines of the file, as in 2,14-16."
     ),
     "delimiter": click.option(
         "--delimiter", metavar="CHAR", help="What separates cells: a character, tab or space."
@@ -97,8 +116,11 @@ _DIALECT_OPTIONS = {
 }
 
 
-def file_options(*, required: bool = True) -> Decorator:
-    """FILE and how to read it. Passes `data`, a Dataset or None without a file, and `floats`."""
+def file_options(*, required: bool = True, wide: bool = False) -> Decorator:
+    """FILE and how to read it. Passes `data`, a Dataset or None without a file, and `floats`.
+
+    A `wide` command takes more columns than the others.
+    """
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -109,7 +131,9 @@ def file_options(*, required: bool = True) -> Decorator:
             if file is None:
                 refuse_options(*_COLUMN_OPTIONS, *_DIALECT_OPTIONS, unless="to a FILE")
                 return command(data=None, **options)
-            return command(data=remembered(read_dataset(file, dialect, **columns)), **options)
+            with allowing_wide(wide):
+                data = read_dataset(file, dialect, **columns)
+            return command(data=remembered(data), **options)
 
         path = click.Path(allow_dash=True, readable=False)
         return stacked(

@@ -9,13 +9,20 @@ from typing import Any
 from vcgrowth._base.results import digits
 from vcgrowth._families.protocol.proofs import Rule
 
+# The parameters that have one number for each column.
+_BY_COLUMN = ("weights", "centre", "low", "high")
 
-def rule_fields(rule: Rule, columns: Sequence[str]) -> dict[str, object]:
+
+def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False) -> dict[str, object]:
+    """With `named`, a number follows the name of its column, as coded columns need."""
     parameters = rule._public()
     for name, part in parameters.items():
         if isinstance(part, Rule):
-            fields = rule_fields(part, columns).items()
+            fields = rule_fields(part, columns, named=named).items()
             parameters[name] = "; ".join(f"{key.lower()} {text}" for key, text in fields)
+        elif named and name in _BY_COLUMN and part is not None and len(part) == len(columns):
+            pairs = zip(columns, part, strict=True)
+            parameters[name] = [f"{column}: {_text(number)}" for column, number in pairs]
     if "column" in parameters:
         parameters["column"] = columns[parameters["column"]]
     if "monomials" in parameters:

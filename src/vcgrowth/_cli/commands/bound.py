@@ -116,7 +116,7 @@ def command(
             figure.set_size_inches(8, 4.8)
             answers.plot(figure.subplots())
     if as_json:
-        print_json(answers.to_dict(show_all) | measured)
+        print_json(answers.to_dict(show_all) | measured | (data.remarks() if data else {}))
         return
     if measured:
         print_fields(_fields(measured, question))

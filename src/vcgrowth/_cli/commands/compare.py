@@ -96,7 +96,7 @@ def command(
             figure.set_size_inches(8, 4)
             result.plot(figure.add_subplot())
     if as_json:
-        print_json(result.to_dict())
+        print_json(result.to_dict() | data.remarks())
     else:
         _print(result)
 

@@ -40,21 +40,23 @@ def command(
         raise click.ClickException("the proof failed its recheck, so the solver has a fault")
     result = found.to_dict()
     result |= {"verified": True, "lines": data.lines[found.support], "positive": classes.names[1]}
+    report = Report(Hyperplanes(through_origin), data)
     fields: dict[str, object] = {"Margin": f"{found.value:.10g}"}
     if isinstance(squared, float):
         fields["Margin"] = "infinite, since all labels are alike"
     elif found.rule is None:
         fields["Margin"] = "0, since no plane separates the labels"
+        fields |= report.caution()
     elif squared is None:
         fields["Proved"] = f"from {found.low!r} to {found.high!r}; --exact finds its exact square"
     else:
         fields["Its square"] = digits(squared)
     if found.rule is not None:
-        fields |= rule_fields(found.rule, data.columns)
+        fields |= rule_fields(found.rule, data.columns, named=data.coded)
     if len(found.support):
         fields["Support" if found.rule else "Obstruction"] = data.locate(found.support)
     fields["Proof"] = "rechecked in exact arithmetic"
     ones = int(classes.labels.sum())
     sizes = (len(data.X) - ones, ones)
     after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
-    Report(Hyperplanes(through_origin), data).print(as_json, result, fields, **after)
+    report.print(as_json, result, fields, **after)

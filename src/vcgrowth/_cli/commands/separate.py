@@ -7,20 +7,25 @@ import click
 
 from vcgrowth._base.types import Floats
 from vcgrowth._cli import labelling_plots, options
+from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import family_name
+from vcgrowth._cli.output import listed, print_fields
 from vcgrowth._cli.plot_option import plot_option
-from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.reading import Classes, Dataset
 from vcgrowth._cli.report import Report
 from vcgrowth._cli.rules import rule_fields
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.separate import separate
+
+# The JSON keys, the fields to print in their place, and the fields that come last.
+Answer = tuple[dict[str, Any], dict[str, object], dict[str, str]]
 
 
 @click.command("separate")
 @options.family_option
 @plot_option
 @options.json_option
-@options.file_options()
+@options.file_options(wide=True)
 @options.work_options(separate)
 def command(
     data: Dataset,
@@ -32,9 +37,32 @@ def command(
 ) -> None:
     """Find a rule that gives the labels, or prove that none does.
 
-    --label names the column of labels in FILE. The proof is rechecked in exact arithmetic.
+    --label names the column of labels in FILE. Of more than two classes, each is set against the
+    rest, unless --positive names one. The proof is rechecked in exact arithmetic.
     """
-    classes = data.classes()
+    each_class = data.each_class()
+    if plot is not None and len(each_class) > 1:
+        raise InputError("--plot draws one class against the rest; name it with --positive")
+    answers = [_answer(family, data, classes, floats, plot, work) for classes in each_class]
+    report = Report(family, data)
+    result, fields, after = answers[0] if len(answers) == 1 else _summary(answers)
+    if not result["separable"]:
+        fields = {"Separable": fields["Separable"]} | report.caution() | fields
+    report.print(as_json, result, fields, **after)
+    if len(answers) > 1 and not as_json:
+        for _, fields, after in answers:
+            click.echo()
+            print_fields({"Class": f"{after['Label 1']} against the rest"} | fields)
+
+
+def _answer(
+    family: Family,
+    data: Dataset,
+    classes: Classes,
+    floats: Floats,
+    plot: Path | None,
+    work: dict[str, Any],
+) -> Answer:
     if plot is not None:
         labelling_plots.check_drawable(data)
     found = separate(family, data.X, classes.labels, floats=floats, **work)
@@ -47,7 +75,7 @@ def command(
     result |= {"verified": True, "lines": None, "positive": classes.names[1]}
     fields: dict[str, object] = {"Separable": "yes" if found else "no"}
     if found.rule is not None:
-        fields |= rule_fields(found.rule, data.columns)
+        fields |= rule_fields(found.rule, data.columns, named=data.coded)
     if found.obstruction is not None:
         result["lines"] = data.lines[found.obstruction]
         fields["Obstruction"] = data.locate(found.obstruction)
@@ -55,4 +83,15 @@ def command(
     ones = int(classes.labels.sum())
     sizes = (len(data.X) - ones, ones)
     after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
-    Report(family, data).print(as_json, result, fields, **after)
+    return result, fields, after
+
+
+def _summary(answers: list[Answer]) -> Answer:
+    """The verdict on all classes, each against the rest."""
+    results = [result for result, _, _ in answers]
+    yes = [result["positive"] for result in results if result["separable"]]
+    no = [result["positive"] for result in results if not result["separable"]]
+    verdict = f"no for {listed(no)}" if no else "yes for each class against the rest"
+    if yes and no:
+        verdict += f"; yes for {listed(yes)}"
+    return {"separable": not no, "classes": results}, {"Separable": verdict}, {}

@@ -50,6 +50,9 @@ def command(
         labelling_plots.draw_separation(plot, example, data, f"{family_name(family)}: {verdict}")
     result = found.to_dict()
     fields: dict[str, object] = {"Shattered": "yes" if found else "no"}
+    report = Report(family, data)
+    if not found:
+        fields |= report.caution()
     if found.missing is not None:
         result["missing"] = found.missing.astype(int)
         fields["Missing labelling"] = "".join(map(str, result["missing"]))
@@ -57,4 +60,4 @@ def command(
         rows = np.flatnonzero(found.missing == rare)
         if size > _LONGEST_LABELLING and 0 < len(rows) <= _LONGEST_LABELLING:
             fields["Missing labelling"] = f"{rare} on {data.locate(rows)}, and {1 - rare} elsewhere"
-    Report(family, data).print(as_json, result, fields)
+    report.print(as_json, result, fields)

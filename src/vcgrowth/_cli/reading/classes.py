@@ -1,7 +1,5 @@
 """Turn a column of class names into 0/1 labels."""
 
-import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -12,7 +10,10 @@ import numpy as np
 from vcgrowth._base.types import Labels
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
+from vcgrowth._cli.reading.doubts.spellings import spelled_alike, told_apart
 from vcgrowth._cli.reading.table import Table, composed
+
+_FEW_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -23,26 +24,61 @@ class Classes:
     names: tuple[str, str]
 
 
-def two_classes(table: Table, column: int, positive: str | None) -> Classes:
-    values, words = table.classes(column)
-    spelling = dict(zip(values, words, strict=True))
-    found = f"{table.describe(column)} holds {listed([spelling[v] for v in sorted(spelling)])}"
-    if positive is not None:
-        chosen = _matching(positive, spelling, dict(zip(words, values, strict=True)))
-        if chosen is None:
-            raise InputError(f"--positive: no row has the label {positive!r}; {found}")
-    elif len(spelling) == 2:
-        chosen = max(spelling)
-    elif len(spelling) == 1 and values[0] in (-1, 0, 1):
-        chosen = 1
-    else:
-        raise InputError(f"{found}, which are not two classes; name label 1 with --positive")
-    others = [spelling[value] for value in sorted(spelling) if value != chosen]
-    letters = isinstance(chosen, str) and _letters(chosen)
-    if alike := [repr(name) for name in others if letters and _letters(name) == letters]:
-        table.notes.append(f"label 1 is exactly {chosen!r}, so label 0 has {listed(alike)}")
-    names = (listed(others) or "0", spelling.get(chosen, "1"))
-    return Classes(np.array([value == chosen for value in values]), names)
+class LabelColumn:
+    """The class of each row, and the one that is label 1 if the user or the values say which."""
+
+    def __init__(self, table: Table, column: int, positive: str | None, file: str) -> None:
+        self._values, words = table.classes(column)
+        self._spelling = dict(sorted(dict(zip(self._values, words, strict=True)).items()))
+        found = f"{table.describe(column)} holds {listed(list(self._spelling.values()))}"
+        self._found = f"{file}: {found}"
+        self._chosen = None
+        if positive is not None:
+            meaning = dict(zip(words, self._values, strict=True))
+            self._chosen = _matching(positive, self._spelling, meaning)
+            if self._chosen is None:
+                raise InputError(f"--positive: no row has the label {positive!r}; {found}")
+        elif len(self._spelling) == 2:
+            self._chosen = max(self._spelling)
+        elif len(self._spelling) == 1 and self._values[0] in (-1, 0, 1):
+            self._chosen = 1
+        self._note_spellings(table)
+
+    @property
+    def is_binary(self) -> bool:
+        return self._chosen is not None
+
+    def two_classes(self) -> Classes:
+        if not self.is_binary:
+            raise InputError(
+                f"{self._found}, which are not two classes; name label 1 with --positive"
+            )
+        return self._against_rest(self._chosen)
+
+    def each_class(self) -> list[Classes]:
+        count = len(self._spelling)
+        if self.is_binary or count < 2:
+            return [self.two_classes()]
+        measured = any(not isinstance(value, str) and value % 1 for value in self._spelling)
+        if count > _FEW_CLASSES and (measured or 2 * count > len(self._values)):
+            raise InputError(
+                f"{self._found}, which look like measurements or ids, not classes; name another "
+                "--label, or label 1 with --positive"
+            )
+        return [self._against_rest(value) for value in self._spelling]
+
+    def _against_rest(self, chosen: Any) -> Classes:
+        others = [name for value, name in self._spelling.items() if value != chosen]
+        names = (listed(others) or "0", self._spelling.get(chosen, "1"))
+        return Classes(np.array([value == chosen for value in self._values]), names)
+
+    def _note_spellings(self, table: Table) -> None:
+        for group in spelled_alike(value for value in self._spelling if isinstance(value, str)):
+            if self._chosen in group:
+                others = listed([repr(name) for name in group if name != self._chosen])
+                table.notes.append(f"label 1 is exactly {self._chosen!r}, so label 0 has {others}")
+            elif not self.is_binary:
+                table.notes.append(told_apart(group))
 
 
 def _matching(positive: str, spelling: dict[Any, str], meaning: dict[str, Any]) -> Any:
@@ -56,8 +92,3 @@ def _matching(positive: str, spelling: dict[Any, str], meaning: dict[str, Any]) 
             if value == (float(number) if isinstance(value, float) else number):
                 return value
     return None
-
-
-def _letters(name: str) -> str:
-    """What is left of a name without its case, width and punctuation."""
-    return re.sub(r"\W", "", unicodedata.normalize("NFKC", name).casefold())

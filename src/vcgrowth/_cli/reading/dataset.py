@@ -1,53 +1,71 @@
-"""Choose the features and the labels of a file."""
+"""Read the points and the labels of a file, step by step."""
 
-import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vcgrowth._base.files import naming
 from vcgrowth._base.types import Array, Labels
 from vcgrowth._cli.errors import InputError
-from vcgrowth._cli.output import listed, note
-from vcgrowth._cli.reading.classes import Classes, two_classes
+from vcgrowth._cli.output import note
+from vcgrowth._cli.reading.categories import with_codes
+from vcgrowth._cli.reading.classes import Classes, LabelColumn
 from vcgrowth._cli.reading.dialect import Dialect
-from vcgrowth._cli.reading.npy import ArrayTable
+from vcgrowth._cli.reading.doubts.columns import note_ids, note_labels
+from vcgrowth._cli.reading.doubts.totals import note_totals
+from vcgrowth._cli.reading.dropping import drop_incomplete, drop_named
+from vcgrowth._cli.reading.features import Features, found_features, named_features
+from vcgrowth._cli.reading.formats.choice import read_table
 from vcgrowth._cli.reading.table import Table
-from vcgrowth._cli.reading.text import TextTable
-
-# What pandas writes over its index, and what it calls that column after reading it back.
-_INDEX_NAME = re.compile(r"(Unnamed: 0(\.[0-9]+)?)?")
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """The points of a file. `lines` has each point's line, or its place from 1 in a .npy."""
+    """The points of a file. `lines` has each point's line, or its place from 1 in an array."""
 
     name: str
     X: Array
     columns: list[str]
     lines: Array
     unit: str
-    # The name of the column of labels, if --label gave one.
+    # The name of the column of labels: that of --label, or the file's own if it has two classes.
     label: str | None
-    # Labels of more than two classes are an error only for a command that uses them.
-    _classes: Classes | InputError
+    notes: list[str]
+    # The columns of text that are no features, and whether text was to be coded.
+    left_out: list[str]
+    coded: bool
+    incomplete: int
+    # Unusable labels are an error only for a command that uses them.
+    _labels: LabelColumn | InputError
 
     def locate(self, rows: Array) -> str:
         """Say where these rows stand in the file."""
         places = ", ".join(map(str, sorted(self.lines[rows].tolist())))
         return f"{self.unit}{'s' * (len(rows) > 1)} {places}" if len(rows) else "none"
 
+    def remarks(self) -> dict[str, Any]:
+        """The JSON keys that say how the file was read."""
+        return {"notes": self.notes, "left_out": self.left_out, "incomplete": self.incomplete}
+
     def classes(self) -> Classes:
-        if isinstance(self._classes, InputError):
-            raise self._classes
-        return self._classes
+        return self._label_column().two_classes()
+
+    def each_class(self) -> list[Classes]:
+        """The two classes, or of more than two, each against the rest."""
+        return self._label_column().each_class()
 
     def labels(self) -> Labels:
         """The 0/1 labels, or an error that says how to give them."""
         return self.classes().labels
+
+    def _label_column(self) -> LabelColumn:
+        if isinstance(self._labels, InputError):
+            raise self._labels
+        return self._labels
 
 
 def read_dataset(
@@ -57,45 +75,56 @@ def read_dataset(
     columns: str | None = None,
     label: str | None = None,
     positive: str | None = None,
+    missing: str | None = None,
+    categorical: str | None = None,
 ) -> Dataset:
-    """Read FILE, and note on standard error whatever in it is left out."""
-    if positive is not None and label is None:
-        raise InputError("--positive needs --label, the column that holds that class")
+    """Read FILE, and note on standard error whatever in it is left out or in doubt."""
     name = "standard input" if path == "-" else path
+    onehot = categorical == "onehot"
     try:
-        table = _read_table(path, dialect)
-        target = None if label is None else _label_column(table, label)
-        features = _features(table, target) if columns is None else table.select(columns)
-        if target in features:
-            raise InputError(f"{table.describe(target)} is named by both --columns and --label")
-        X = table.numbers(features)
+        table = read_table(_content(path), path, dialect, label)
+        drop_named(table, dialect.dropped)
+        target = table.label if label is None else _label_column(table, label)
+        if positive is not None and target is None:
+            raise InputError("--positive needs --label, the column that holds that class")
+        if columns is None:
+            features = found_features(table, target, onehot, missing == "drop")
+        else:
+            features = named_features(table, columns, None if label is None else target, onehot)
+        if label is None and target in features.columns:
+            target = None
+        if label is None and target is not None:
+            table.notes.append(f"the file declares {table.describe(target)} as its labels")
+        used = features.columns + ([] if target is None else [target])
+        incomplete = drop_incomplete(table, used) if missing == "drop" else 0
+        X, names = _points(table, features, target, chosen=columns is not None)
     except InputError as error:
         raise InputError(f"{name}: {error.message}") from None
-    classes: Classes | InputError = InputError("name the column of labels with --label")
-    if target is not None:
-        try:
-            classes = two_classes(table, target, positive)
-        except InputError as error:
-            classes = InputError(f"{name}: {error.message}")
-            if positive is not None:
-                raise classes from None
-    if columns is None:
-        _note_row_numbers(table, features, X)
+    labels = _labels(table, target, positive, name)
+    if label is None and not (isinstance(labels, LabelColumn) and labels.is_binary):
+        target = None
     for text in table.notes:
         note(text)
-    names = [table.name(column) for column in features]
-    label = None if target is None else table.name(target)
-    return Dataset(name, X, names, table.lines, table.unit, label, classes)
+    return Dataset(
+        name,
+        X,
+        names,
+        table.lines,
+        table.unit,
+        label=None if target is None else table.name(target),
+        notes=table.notes,
+        left_out=[table.name(column) for column in features.left_out],
+        coded=onehot,
+        incomplete=incomplete,
+        _labels=labels,
+    )
 
 
-def _read_table(path: str, dialect: Dialect) -> Table:
+def _content(path: str) -> bytes:
     if path == "-" and sys.stdin is None:
         raise InputError("it is closed")
     with naming("standard input" if path == "-" else path):
-        content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    if path.lower().endswith(".npy") or content.startswith(np.lib.format.MAGIC_PREFIX):
-        return ArrayTable(content)
-    return TextTable(content, dialect)
+        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
 
 
 def _label_column(table: Table, label: str) -> int:
@@ -105,27 +134,35 @@ def _label_column(table: Table, label: str) -> int:
     return column
 
 
-def _features(table: Table, target: int | None) -> list[int]:
-    """All numeric columns but the label and the index."""
-    columns = [column for column in range(table.width) if column != target]
-    index = 0
-    while table.names and index < table.width - 1 and _INDEX_NAME.fullmatch(table.names[index]):
-        if index in columns:
-            columns.remove(index)
-            table.notes.append(f"left out {table.describe(index)}: an unnamed index is no feature")
-        index += 1
-    text = {column: table.describe(column) for column in columns if table.is_text(column)}
-    if len(text) == len(columns):
-        raise InputError("no column of numbers is left to use as a feature")
-    if text:
-        table.notes.append(f"left out {listed(list(text.values()))}: no numbers")
-    return [column for column in columns if column not in text]
+def _points(
+    table: Table, features: Features, target: int | None, *, chosen: bool
+) -> tuple[Array, list[str]]:
+    """The features and their names. Columns that the user has `chosen` raise no doubt."""
+    plain = [column for column in features.columns if column not in features.coded]
+    X = table.numbers(plain) if plain else np.empty((len(table.lines), 0), np.int64)
+    others = sorted(set(range(table.width)) - set(plain))
+    # Floats are good enough to raise a doubt, and one that overflows raises none.
+    with np.errstate(all="ignore"), suppress(OverflowError):
+        values = X.astype(np.float64, copy=False)
+        note_totals(table, [column for column in others if table.is_text(column)], values)
+        if not chosen and len(features.columns) > 1:
+            note_ids(table, plain, values)
+            if target is None:
+                note_labels(table, plain, values, features.coded)
+    if features.coded:
+        return with_codes(table, features.columns, features.coded, X)
+    return X, [table.name(column) for column in plain]
 
 
-def _note_row_numbers(table: Table, features: list[int], X: Array) -> None:
-    counts_rows = any(np.array_equal(X[:, 0], np.arange(len(X)) + start) for start in (0, 1))
-    if counts_rows and len(X) >= 10 and len(features) > 1:
-        table.notes.append(
-            f"{table.describe(features[0])} counts the rows, and is used as a feature; "
-            "--columns can leave it out"
-        )
+def _labels(
+    table: Table, target: int | None, positive: str | None, name: str
+) -> LabelColumn | InputError:
+    if target is None:
+        return InputError("name the column of labels with --label")
+    try:
+        return LabelColumn(table, target, positive, name)
+    except InputError as error:
+        fault = InputError(f"{name}: {error.message}")
+    if positive is not None:
+        raise fault
+    return fault

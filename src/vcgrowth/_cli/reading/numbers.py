@@ -1,10 +1,11 @@
-"""Cells as numbers: integers exactly, and other numbers as the nearest float64."""
+"""Cells as numbers: integers and fractions exactly, and other numbers as the nearest float64."""
 
 import math
 import re
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from flint import fmpz
@@ -20,8 +21,11 @@ _SPACES = " \u00a0\u202f\u2009"
 _NUMBER = re.compile(r"[-+−]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+−]?[0-9]+)?")
 _GROUPED = re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}([.,'’_{_SPACES}][0-9]{{3}})+([.,][0-9]+)?")
 _DECORATION = f"%‰$€£¥₽°'()={_SPACES}"
-_FRACTION = re.compile(r"[-+]?[0-9]+/[0-9]+")
-_NO_VALUE = re.compile(r"(?i:[-+]?(nan|inf|infinity)|#?n/a|<na>)|NA|NULL|\?|")
+_FRACTION = re.compile(r"[-+−]?[0-9]+/[0-9]+")
+_MISSING = re.compile(r"(?i:[-+]?nan|#?n/a|<na>)|NA|NULL|\?|")
+# Among numbers these can mean nothing else. Among words they may name a class.
+_MISSING_NUMBER = re.compile(r"(?i:na|null|none)|\.|#(DIV/0|VALUE|NUM|REF|NULL)!")
+_INFINITE = re.compile(r"(?i:[-+]?inf(inity)?)")
 _NONZERO = re.compile(r"[-+]?[0.]*[1-9]")
 _INTEGER_CHARACTERS = b"0123456789+- \t\0"
 
@@ -36,17 +40,25 @@ class BadCell(Exception):
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number in some country's notation."""
     cell = cell.strip()
-    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
+    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell) or _FRACTION.fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
-    return bool(_NO_VALUE.fullmatch(cell.strip()))
+    return bool(_MISSING.fullmatch(cell.strip()))
+
+
+def is_missing_number(cell: str) -> bool:
+    return is_missing(cell) or bool(_MISSING_NUMBER.fullmatch(cell.strip()))
+
+
+def has_no_value(cell: str) -> bool:
+    """Whether the cell is missing or infinite: no number, and yet no name."""
+    return is_missing(cell) or bool(_INFINITE.fullmatch(cell.strip()))
 
 
 def means_number(cell: str) -> bool:
-    """Whether the cell stands for a number, though perhaps as 5%, $5 or 1/3."""
-    bare = cell.strip().strip(_DECORATION)
-    return looks_numeric(bare) or bool(_FRACTION.fullmatch(bare))
+    """Whether the cell stands for a number, though perhaps as 5% or $5."""
+    return looks_numeric(cell.strip().strip(_DECORATION))
 
 
 def quoted(cell: str) -> str:
@@ -94,19 +106,23 @@ class Notation:
             return "the cell is empty"
         if "," not in standard and _NUMBER.fullmatch(standard):
             return None
+        if _FRACTION.fullmatch(standard):
+            return None
         if _GROUPED.fullmatch(cell.strip()):
             return f"{quoted(cell)} seems to have grouped digits; name the mark with --thousands"
         if looks_numeric(cell) and "," in standard:
             return f"{quoted(cell)} does not use the decimal mark {self.decimal!r}; see --decimal"
-        return f"{quoted(cell)} is not a {'finite ' if is_missing(cell) else ''}number"
+        return f"{quoted(cell)} is not a {'finite ' if has_no_value(cell) else ''}number"
 
 
 def _convert(column: str) -> Array:
     # float() and int() accept more than a file should hold: nan, 1_000, digits of other scripts.
     others = column.encode().translate(None, _INTEGER_CHARACTERS + b"\r\n\v\f")
-    if others.translate(None, b".eE"):
+    if others.translate(None, b".eE/"):
         raise ValueError
     cells = column.split(JOINT)
+    if b"/" in others:
+        return _with_fractions(cells)
     if not others:
         return _integers(cells)
     values = np.fromiter(map(float, cells), np.float64, len(cells))
@@ -114,6 +130,23 @@ def _convert(column: str) -> Array:
     if np.isinf(values).any() or any(map(_out_of_range, zeros)):
         row = next(row for row, cell in enumerate(cells) if _out_of_range(cell))
         raise BadCell(row, f"{quoted(cells[row])} is outside the range of a float")
+    return values
+
+
+def _with_fractions(cells: list[str]) -> Array:
+    values = np.empty(len(cells), dtype=object)
+    for row, cell in enumerate(map(str.strip, cells)):
+        if "/" in cell and not _FRACTION.fullmatch(cell):
+            raise ValueError
+        try:
+            top, *bottom = (_convert(part).item(0) for part in cell.split("/"))
+        except BadCell as fault:
+            raise BadCell(row, fault.reason) from None
+        if bottom == [0]:
+            raise BadCell(row, f"{quoted(cell)} divides by zero")
+        if bottom and re.search("(?<![0-9])0[0-9]", cell):
+            raise BadCell(row, f"{quoted(cell)} has a leading zero, as a date has and no fraction")
+        values[row] = Fraction(top, *bottom) if bottom else top
     return values
 
 

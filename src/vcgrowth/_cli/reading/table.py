@@ -1,37 +1,55 @@
-"""What text and .npy files both become: named columns that are converted on demand."""
+"""What every file becomes: named columns that are converted on demand."""
 
 import csv
-import re
 import unicodedata
 from abc import ABC, abstractmethod
 from typing import Any
 
-from vcgrowth._base.limits import MAX_COLUMNS, MAX_POINTS
 from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
+from vcgrowth._cli.reading.dialect import span
 
-
-def check_size(rows: int, columns: int) -> None:
-    if rows > MAX_POINTS:
-        raise InputError(f"there are more rows than the limit of {MAX_POINTS}")
-    if columns > MAX_COLUMNS:
-        raise InputError(f"there are {columns} columns, beyond the limit of {MAX_COLUMNS}")
+DROP_ADVICE = ". To leave out such rows, pass --missing drop"
 
 
 class Table(ABC):
-    """`names` is None without a header. `lines` has each row's line, or place from 1 in a .npy."""
+    """`names` is None without a header. `lines` has each row's line, or its place from 1."""
 
     unit = "line"
+    # Whether the reader had to tell a header from the data.
+    seeks_header = False
 
     def __init__(self, names: list[str] | None, width: int, lines: Array) -> None:
         self.names, self.width, self.lines = names, width, lines
         self.notes: list[str] = []
+        # The lines that --drop-rows took out before the table was built.
+        self.dropped: list[int] = []
+        # What some formats declare: the labels, columns that are no features, and categories.
+        self.label: int | None = None
+        self.excluded: set[int] = set()
+        self.nominal: set[int] = set()
         self._composed_names = [composed(name) for name in names or ()]
 
     @abstractmethod
     def is_text(self, column: int) -> bool:
         """Whether the column holds nothing that stands for a number."""
+
+    @abstractmethod
+    def is_plain(self, column: int) -> bool:
+        """A quick test that the column has no words. If it is false, the column may have none."""
+
+    @abstractmethod
+    def words(self, column: int) -> list[str]:
+        """The cells of a column as text."""
+
+    @abstractmethod
+    def missing(self, column: int) -> Array:
+        """For each row, whether it has no value in this column."""
+
+    @abstractmethod
+    def keep(self, rows: Array) -> None:
+        """Remove the rows for which `rows` is false."""
 
     @abstractmethod
     def numbers(self, columns: list[int]) -> Array:
@@ -46,8 +64,14 @@ class Table(ABC):
         return (self.names and self.names[column]) or str(column + 1)
 
     def describe(self, column: int) -> str:
-        name = self.names and self.names[column]
-        return f"column {column + 1}" + (f" ({name:.60})" if name else "")
+        name, number = self.name(column), str(column + 1)
+        return f"column {number}" + (f" ({name:.60})" if name != number else "")
+
+    def describe_all(self, columns: list[int]) -> str:
+        return listed([self.describe(column) for column in columns])
+
+    def locate(self, lines: list[int]) -> str:
+        return f"{self.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
 
     def bad_cell(self, row: int, column: int, reason: str) -> InputError:
         return InputError(f"{self.unit} {self.lines[row]}, {self.describe(column)}: {reason}")
@@ -59,14 +83,12 @@ class Table(ABC):
                 numbers = listed([column + 1 for column in named])
                 raise InputError(f"{option}: columns {numbers} are all named {key!r}; use a number")
             return named
-        if span := re.fullmatch(r"\s*([0-9]{1,9})(?:-([0-9]{1,9}))?\s*", key):
-            first, last = int(span[1]), int(span[2] or span[1])
-            if 1 <= first <= last <= self.width:
-                return list(range(first - 1, last))
+        if (places := span(key)) and 1 <= places[0] <= places[-1] <= self.width:
+            return [place - 1 for place in places]
         known = f"the numbers 1 to {self.width}"
         if self.names is not None:
             known = f"{listed([self.name(j) for j in range(self.width)])}, or {known}"
-        elif self.unit == "line":
+        elif self.seeks_header:
             known += " (no header was found; --header takes the first line for one)"
         raise InputError(f"{option}: there is no column {key!r}; use {known}")
 

@@ -5,10 +5,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from vcgrowth._cli.errors import InputError
-from vcgrowth._cli.reading.dialect import Dialect, Row
-from vcgrowth._cli.reading.numbers import is_missing, means_number, quoted
+from vcgrowth._cli.reading.dialect import Dialect
+from vcgrowth._cli.reading.numbers import has_no_value, means_number, quoted
+from vcgrowth._cli.reading.text.lines import Row
 
 _INTEGER = re.compile(r"\s*[0-9]{1,9}\s*")
+# The first columns of a wider table show enough.
+_COLUMNS_TRIED = 2000
 
 
 class Layout(NamedTuple):
@@ -17,12 +20,14 @@ class Layout(NamedTuple):
     # The data start on this line. Of the lines above it, `title` are not the header.
     first_line: int
     title: list[int]
+    # Whether only words show the header, or that there is none.
+    by_words: bool = False
 
 
 def is_comment(row: Row, delimiter: str) -> bool:
     """A # starts a comment, unless it begins a cell such as #N/A or #1 in a row of several."""
     first = row.cells[0].lstrip()
-    if not first.startswith("#") or is_missing(first):
+    if not first.startswith("#") or has_no_value(first):
         return False
     spaced = first.lstrip("#").startswith(" ") or (delimiter == " " and not first.strip("#"))
     return spaced or (row.filled == 1 and not first.endswith(("!", "?")))
@@ -35,18 +40,15 @@ def find_layout(sample: list[Row], delimiter: str, dialect: Dialect) -> Layout:
         header = sample[0] if not rows or _names_columns(sample[0], rows[0]) else rows[0]
         names = _names(header, delimiter)
         return Layout(names, len(names), header.line + 1, _lines_above(sample, header))
-    with_numbers = [row for row in rows if any(map(_is_value, row.cells))]
+    with_numbers = [row for row in rows if any(map(_is_value, row.cells[:_COLUMNS_TRIED]))]
     if not with_numbers:
-        raise InputError(
-            "there is no row of numbers; if there is one, name --delimiter or --skip-lines"
-        )
+        return _layout_of_words(sample, rows, delimiter, dialect)
     width = Counter(len(row.cells) for row in with_numbers).most_common(1)[0][0]
     if dialect.header is False:
         return Layout(None, width, rows[0].line, _lines_above(sample, rows[0]))
     body = [row for row in with_numbers if len(row.cells) == width]
-    numeric = [
-        j for j in range(width) if 2 * sum(_is_value(row.cells[j]) for row in body) > len(body)
-    ]
+    tried = range(min(width, _COLUMNS_TRIED))
+    numeric = [j for j in tried if 2 * sum(_is_value(row.cells[j]) for row in body) > len(body)]
     first = next((row for row in body if all(_is_value(row.cells[j]) for j in numeric)), body[0])
     above = [row for row in rows if row.line < first.line]
     if found := _find_header(above, body, numeric, delimiter):
@@ -66,6 +68,24 @@ def find_layout(sample: list[Row], delimiter: str, dialect: Dialect) -> Layout:
             _names(title[-1], delimiter), width, start.line, _lines_above(sample, title[-1])
         )
     return Layout(None, width, start.line, [row.line for row in title])
+
+
+def _layout_of_words(
+    sample: list[Row], rows: list[Row], delimiter: str, dialect: Dialect
+) -> Layout:
+    """In a table of categories, a header is a first row whose words do not come again below."""
+    if len(rows) < 2 or (len(rows[-1].cells) < 2 and dialect.header is None):
+        raise InputError(
+            "there is no row of numbers; if there is one, name --delimiter or --skip-lines"
+        )
+    width = len(rows[-1].cells)
+    first, *rest = [row for row in rows if not _is_title(row, width)] or rows
+    pairs = (pair for row in rest for pair in zip(first.cells, row.cells, strict=False))
+    title, guessed = _lines_above(sample, first), dialect.header is None
+    if not guessed or any(above == below != "" for above, below in pairs):
+        return Layout(None, width, first.line, title, guessed)
+    names = _names(first, delimiter)
+    return Layout(names, len(names), first.line + 1, title, guessed)
 
 
 def _is_value(cell: str) -> bool:
@@ -91,7 +111,7 @@ def _names_columns(comment: Row, data: Row) -> bool:
 
 def _is_title(row: Row, width: int) -> bool:
     cell = row.cells[0]
-    return width > 1 and row.filled == 1 and not _is_value(cell) and not is_missing(cell)
+    return width > 1 and row.filled == 1 and not _is_value(cell) and not has_no_value(cell)
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -100,13 +120,18 @@ def _counts_up(cells: list[str]) -> bool:
     return [int(cell) - int(cells[0]) for cell in cells] == list(range(len(cells)))
 
 
+def _are_row_numbers(cells: list[str]) -> bool:
+    """R keeps the numbers of rows that it filters or shuffles, so there may be gaps."""
+    return all(map(_INTEGER.fullmatch, cells)) and len(set(cells)) == len(cells)
+
+
 def _find_header(
     above: list[Row], body: list[Row], numeric: list[int], delimiter: str
 ) -> tuple[Row, list[str]] | None:
     """The first row above the data that has a word over each column of numbers, and its names."""
     width, filled = len(body[0].cells), max(row.filled for row in body)
     data = [row.cells[0] for row in body if not above or row.line > above[-1].line]
-    has_row_names = len(data) > 2 and width > 2 and (0 not in numeric or _counts_up(data))
+    has_row_names = len(data) > 2 and width > 2 and (0 not in numeric or _are_row_numbers(data))
     candidates: list[tuple[Row, list[str]]] = []
     for row in above:
         names = _names(row, delimiter)
@@ -117,7 +142,7 @@ def _find_header(
             continue
         names = (names + [""] * width)[:width]
         over_numbers = [names[j] for j in numeric if j or names[j]]
-        worded = not any(map(_is_value, over_numbers)) and not all(map(is_missing, over_numbers))
+        worded = not any(map(_is_value, over_numbers)) and not all(map(has_no_value, over_numbers))
         # pandas numbers the columns that have no name, and leaves the cell over its index empty.
         numbered = not names[0] and any(name == "0" for name in names[1:2])
         if worded or not over_numbers or (numbered and _is_pandas_header(names)):
@@ -135,7 +160,7 @@ def _is_pandas_header(names: list[str]) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    return _is_value(row.cells[0]) and all(_is_value(c) or is_missing(c) for c in row.cells)
+    return _is_value(row.cells[0]) and all(_is_value(c) or has_no_value(c) for c in row.cells)
 
 
 def _refuse_doubt(

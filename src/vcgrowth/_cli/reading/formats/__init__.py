@@ -1,0 +1,1 @@
+"""One file format a module. Each turns bytes into a Table."""

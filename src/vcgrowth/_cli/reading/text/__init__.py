@@ -1,0 +1,1 @@
+"""From lines to a table: the delimiter, the header, and the rows that are data."""
