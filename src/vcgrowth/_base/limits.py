@@ -14,6 +14,8 @@ MAX_BYTES = 4 * 2**30
 # A step is about a nanosecond of one core: one pair of dichotomies on the fastest path.
 DEFAULT_BUDGET = 10**12
 
+ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
+
 
 class TooLargeError(ValueError):
     """The job is beyond a stated limit on size, work or memory."""

@@ -16,9 +16,9 @@ from vcgrowth._algorithms.margin import capacity, widest
 from vcgrowth._algorithms.margin.estimate import MarginSampler
 from vcgrowth._algorithms.margin.fitting import Fitting
 from vcgrowth._algorithms.margin.geometry import Geometry, Image
-from vcgrowth._algorithms.margin.search import ESTIMATE_INSTEAD, MarginSearch
+from vcgrowth._algorithms.margin.search import MarginSearch
 from vcgrowth._base import checks
-from vcgrowth._base.limits import TooLargeError, require_memory
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.generic import fitting

@@ -15,13 +15,12 @@ from vcgrowth._algorithms.margin.geometry import Geometry, Image
 from vcgrowth._algorithms.margin.widest import decisive, is_constant
 from vcgrowth._base.arrays import mix_bits
 from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.limits import ESTIMATE_INSTEAD
 from vcgrowth._base.types import Array, Indices, Labels, Packed
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.margin import Solver
 from vcgrowth._points.labels import pack
 from vcgrowth._work import Work
-
-ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
 # An exact decision on a few points, measured by benchmarks/margin.py.
 _EXACT_STEPS = 400_000

@@ -14,7 +14,6 @@ from vcgrowth._algorithms.linear.count.knuth_estimate import (
     sample_counts,
 )
 from vcgrowth._algorithms.linear.count.planning import (
-    ESTIMATE_INSTEAD,
     count_chambers,
     count_steps,
     price_with_ties,
@@ -33,7 +32,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.equal_rows import distinct_rows
-from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
 from vcgrowth._exact.rank import find_basis, independent_part, longest_seen

@@ -15,12 +15,10 @@ from vcgrowth._algorithms.linear.frontier.preparation import looks_sparse, try_s
 from vcgrowth._algorithms.linear.lp import count_by_lp
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK
-from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError
 from vcgrowth._base.types import Integers
 from vcgrowth._exact.costs import pass_steps
 from vcgrowth._work import Work
-
-ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
 _LONG_STEPS = 10**10
 

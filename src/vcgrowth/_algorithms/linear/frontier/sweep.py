@@ -21,7 +21,7 @@ from vcgrowth._algorithms.linear.frontier.subspaces import (
     take_in,
 )
 from vcgrowth._algorithms.linear.frontier.trellis import Section
-from vcgrowth._base.limits import MAX_BYTES, require_memory
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, MAX_BYTES, require_memory
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._work import Work
 from vcgrowth._work.progress import reporting
@@ -33,7 +33,6 @@ _USUAL_GROWTH = 3.0
 _CAUTION_WITH_FEW_ROWS = 2
 _CAUTION = 20
 
-_ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 _SAVE_SECONDS = 15
 
 
@@ -88,7 +87,7 @@ class Sweep:
             self.spent += steps
             work.spend(steps)
 
-        require_memory(self.table.peak_bytes, "The table of subspaces", _ESTIMATE_INSTEAD)
+        require_memory(self.table.peak_bytes, "The table of subspaces", ESTIMATE_INSTEAD)
         section, position = self.sections[self.position], self.position + 1
         before = self.spent + VECTOR_STEPS
         table = take_in(self.table, section, self.weights[self.position], self.q, spend)

@@ -5,7 +5,9 @@ A screen by leverages, in O(n·r²) steps, ends the search on most sets without 
 
 import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,13 +52,36 @@ class Symmetry:
         return affinities(self.products)
 
 
+class Subject(NamedTuple):
+    """Vectors over any field, as far as the search needs them."""
+
+    size: int
+    rank: int
+    screen_steps: int
+    products: Callable[[], Products]
+    is_symmetry: Callable[[Array], bool]
+    reduced: Callable[[], Reduced]
+
+
 def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | None:
     """The symmetries of non-parallel vectors of full rank, or None if they cannot save `steps`.
 
     With infinite `steps` there is always a result, if need be with the trivial group.
     """
-    size, rank = vectors.shape
-    forced = steps == math.inf
+    lattice = functools.cache(lambda: Lattice(vectors, work))
+    subject = Subject(
+        size=len(vectors),
+        rank=vectors.shape[1],
+        screen_steps=_screen_steps(vectors),
+        products=lambda: invariant_products(vectors),
+        is_symmetry=lambda permutation: lattice().is_symmetry(permutation),
+        reduced=lambda: Reduced(lattice().reduced(work)),
+    )
+    return search_symmetry(subject, work, steps)
+
+
+def search_symmetry(subject: Subject, work: Work, steps: float) -> Symmetry | None:
+    size, rank, forced = subject.size, subject.rank, steps == math.inf
     if size > MAX_VECTORS or rank > MAX_RANK:
         if not forced:
             return None
@@ -66,15 +91,14 @@ def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | Non
         )
     steps = float(min(steps, 1e300))
     # In rank 3 the only flat that is stored is the empty one, so a group saves nothing.
-    if not forced and (rank <= 3 or _screen_steps(vectors) > _allowance(_SCREEN_SHARE * steps)):
+    if not forced and (rank <= 3 or subject.screen_steps > _allowance(_SCREEN_SHARE * steps)):
         return None
-    products = invariant_products(vectors)
+    products = subject.products()
     if not forced and len(np.unique(products.leverages())) > _MOST_DISTINCT_SHARE * size:
         return None
-    lattice = functools.cache(lambda: Lattice(vectors, work))
     levels = PartitionBacktrack(
         products,
-        lambda permutation: lattice().is_symmetry(permutation),
+        subject.is_symmetry,
         work,
         _allowance(_BLIND_SHARE * steps),
         _allowance(steps / 2),
@@ -82,7 +106,7 @@ def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | Non
     if not forced and (not levels or len(levels[0].generators) == 1):
         return None
     chain = tabulate_chain(levels, products, work)
-    reduced, weights = Reduced(lattice().reduced(work)), Weights(size, rank)
+    reduced, weights = subject.reduced(), Weights(size, rank)
     estimate = estimate_steps(reduced, weights, chain, work, steps)
     return Symmetry(chain, reduced, weights, int(min(estimate, 1e300)), products)
 

@@ -4,6 +4,7 @@ They only guide the search, so an unlucky prime costs time and nothing else. It 
 and O(n·r) memory as two factors.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,18 @@ class Products(NamedTuple):
 
 
 def invariant_products(vectors: Integers) -> Products:
-    """The products of vectors of full rank; zeros, if Q is singular modulo each prime tried."""
-    rank = vectors.shape[1]
+    """The products of vectors of full rank."""
+    return products_modulo(nth_prime, lambda prime: vectors % prime)
+
+
+def products_modulo(
+    prime_of: Callable[[int, int], int], modulo: Callable[[int], Array]
+) -> Products:
+    """From a supply of primes, as `nth_prime` is. Zeros, if Q is singular modulo each one tried."""
     for attempt in range(_ATTEMPTS):
-        prime = nth_prime(_PRIME_BITS, attempt)
-        right = np.ascontiguousarray(vectors % prime, dtype=np.int64)
-        form = nmod_mat((right.T @ right % prime).tolist(), prime)
+        prime = prime_of(_PRIME_BITS, attempt)
+        right = np.ascontiguousarray(modulo(prime), dtype=np.int64)
+        rank, form = right.shape[1], nmod_mat((right.T @ right % prime).tolist(), prime)
         if form.rank() == rank:
             inverse = np.array([int(entry) for entry in form.inv().entries()], dtype=np.int64)
             return Products(prime, right @ inverse.reshape(rank, rank) % prime, right)

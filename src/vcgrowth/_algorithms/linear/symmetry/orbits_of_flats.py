@@ -13,12 +13,10 @@ from vcgrowth._algorithms.linear.symmetry.cover_sum import CoverSum
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
 from vcgrowth._algorithms.linear.symmetry.frontier import Frontier, start_frontier
 from vcgrowth._algorithms.linear.symmetry.jobs import LineSum, Pushing
-from vcgrowth._base.limits import require_memory
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, require_memory
 from vcgrowth._base.types import Array, Integers
 from vcgrowth._work import Work
 from vcgrowth._work.parts import one_bar, part_of
-
-_ESTIMATE_INSTEAD = "Use estimate_count for an estimate with an interval."
 
 # A wave's results are held until it ends, and a checkpoint is taken only between waves.
 _WAVE_STEPS = 10**10
@@ -91,7 +89,7 @@ def _push(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> Non
             work.check()
             frontier.covers.add(covers)
         frontier.flats = frontier.flats[wave:]
-        require_memory(len(frontier.covers) * row_bytes, "The table of flats", _ESTIMATE_INSTEAD)
+        require_memory(len(frontier.covers) * row_bytes, "The table of flats", ESTIMATE_INSTEAD)
 
 
 def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -> list[list[int]]:
@@ -111,7 +109,7 @@ def _affinities(frontier: Frontier, symmetry: Symmetry) -> Array | None:
 
 def _require_steps(steps: float, work: Work) -> None:
     if not work.affords(steps / _OVERRUN):
-        work.require(steps, "Counting over the orbits of flats", _ESTIMATE_INSTEAD)
+        work.require(steps, "Counting over the orbits of flats", ESTIMATE_INSTEAD)
     # The flats are now known, where the price guessed them. Half, as a margin for that guess.
     work.spend(steps / 2)
 
