@@ -11,6 +11,7 @@ from tests.support.differential import main
 from tests.support.samples import seeds
 from vcgrowth._contract.promises import PROMISES
 from vcgrowth._families.registry import _FAMILIES
+from vcgrowth._kernels.backend import BACKENDS
 
 
 @functools.cache
@@ -23,8 +24,9 @@ def cases(kind):
 
 @pytest.mark.parametrize("name", PROMISES)
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_family_keeps_the_contract(kind, name, instructions):
+def test_a_family_keeps_the_contract(kind, name, monkeypatch):
     for seed, case in enumerate(cases(kind)):
+        monkeypatch.setenv("VCGROWTH_BACKEND", BACKENDS[seed % len(BACKENDS)])
         check(case, name, np.random.default_rng(seed))
 
 

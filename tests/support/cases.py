@@ -119,6 +119,7 @@ KINDS = {
     "margin": _margin,
     "polynomials": _polynomials,
     "balls": partial(_plain, vg.Balls(), oracles.balls, 2),
+    "convex-sets": partial(_plain, vg.ConvexSets(), oracles.convex_sets, 3),
     "label-matrix": _label_matrix,
     "callables": _callables,
     "any-of": partial(_plain, _PARTS, _of_parts, 2),

@@ -10,6 +10,7 @@ from vcgrowth._families.polynomials import Polynomials as Polynomials
 from vcgrowth._families.balls import Balls as Balls
 from vcgrowth._families.boxes import Boxes as Boxes
 from vcgrowth._families.stumps import Stumps as Stumps
+from vcgrowth._families.convex_sets import ConvexSets as ConvexSets
 from vcgrowth._families.finite import Finite as Finite
 from vcgrowth._families.estimator import Estimator as Estimator
 from vcgrowth._families.any_of import AnyOf as AnyOf

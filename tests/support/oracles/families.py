@@ -83,3 +83,11 @@ def any_of(oracles, points):
 
 def signed(oracle, points):
     return _with_complements(oracle(points))
+
+
+def convex_sets(points):
+    """Convex sets are the intersections of half-spaces."""
+    found = {(1,) * len(points)}
+    for half_space in hyperplanes(points):
+        found |= {tuple(map(min, each, half_space)) for each in found}
+    return found
