@@ -20,4 +20,12 @@ static inline int vcg_lowest_bit(uint64_t word) {
 #endif
 }
 
+/* By halving sums, since not every processor that we build for has the instruction. */
+static inline uint64_t vcg_bit_count(uint64_t word) {
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    word = (word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    return word * UINT64_C(0x0101010101010101) >> 56;
+}
+
 #endif

@@ -105,6 +105,38 @@ def _callables(rng, most_points):
     return Case(vg.Finite(rules), X, "auto", truth)
 
 
+def _sparse(rng, most_points):
+    k = int(rng.choice([1, 2, 2, 3]))
+    oracle = partial(oracles.sparse_hyperplanes, k=k)
+    return _plain(vg.SparseHyperplanes(k), oracle, 4, rng, min(most_points, 7))
+
+
+_INPUTS = [
+    (vg.Hyperplanes(), oracles.hyperplanes),
+    (vg.Boxes(), oracles.boxes),
+    (vg.Stumps(), oracles.stumps),
+    (vg.Balls(), oracles.balls),
+    (Singletons(), oracles.singletons),
+    (Orthants(), oracles.orthants),
+]
+
+
+def _junction(kind, combine, rng, most_points):
+    parts = [_INPUTS[i] for i in rng.integers(len(_INPUTS), size=rng.choice([1, 1, 2]))]
+    k = int(rng.integers(1, 5 - len(parts)))
+
+    def oracle(points):
+        return oracles.junction(combine, [each(points) for _, each in parts] * k)
+
+    return _plain(kind(*(family for family, _ in parts), k=k), oracle, 2, rng, most_points)
+
+
+def _network(rng, most_points):
+    units = int(rng.choice([1, 2, 2, 2, 3]))
+    oracle = partial(oracles.network, units=units)
+    return _plain(vg.Network(units), oracle, 2, rng, min(most_points, 9 - units))
+
+
 _PARTS = vg.AnyOf(vg.Stumps(), vg.Balls(), Orthants())
 _of_parts = partial(oracles.any_of, [oracles.stumps, oracles.balls, oracles.orthants])
 
@@ -122,6 +154,10 @@ KINDS = {
     "convex-sets": partial(_plain, vg.ConvexSets(), oracles.convex_sets, 3),
     "label-matrix": _label_matrix,
     "callables": _callables,
+    "sparse": _sparse,
+    "intersection": partial(_junction, vg.Intersection, min),
+    "union": partial(_junction, vg.Union, max),
+    "network": _network,
     "any-of": partial(_plain, _PARTS, _of_parts, 2),
     "signed": partial(_plain, vg.Signed(vg.Boxes()), partial(oracles.signed, oracles.boxes), 2),
     "user-subclass": partial(_plain, OneInside(), oracles.singletons, 2),

@@ -41,6 +41,11 @@ class Estimates(NamedTuple):
         shortfall = self.shortfall + other.shortfall
         return Estimates(self.bits + other.bits, self.most + other.most, shortfall)
 
+    def plus(self, other: "Estimates") -> "Estimates":
+        """Estimates of the sum of the two counts."""
+        bits, most = np.logaddexp2(self.bits, other.bits), np.logaddexp2(self.most, other.most)
+        return Estimates(bits, most, self.shortfall + other.shortfall)
+
     @property
     def _top(self) -> float:
         return float(self.bits.max(initial=0))

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from vcgrowth._base.results import digits
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, are_rules
+from vcgrowth._families.sparse_hyperplanes import SparseRule
 
 # The parameters that have one number for each column.
 _BY_COLUMN = ("weights", "centre", "low", "high")
@@ -18,16 +19,26 @@ def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False) -> d
     parameters = rule._public()
     for name, part in parameters.items():
         if isinstance(part, Rule):
-            fields = rule_fields(part, columns, named=named).items()
-            parameters[name] = "; ".join(f"{key.lower()} {text}" for key, text in fields)
+            parameters[name] = _in_line(part, columns, named)
+        elif are_rules(part):
+            parameters[name] = [f"({_in_line(each, columns, named)})" for each in part]
+        elif isinstance(rule, SparseRule) and name == "weights":
+            parameters[name] = [f"{columns[j]}: {_text(part[j])}" for j in rule.columns]
         elif named and name in _BY_COLUMN and part is not None and len(part) == len(columns):
             pairs = zip(columns, part, strict=True)
             parameters[name] = [f"{column}: {_text(number)}" for column, number in pairs]
+    if isinstance(rule, SparseRule):
+        del parameters["columns"]
     if "column" in parameters:
         parameters["column"] = columns[parameters["column"]]
     if "monomials" in parameters:
         parameters["monomials"] = [_product(term, columns) for term in parameters["monomials"]]
     return {name.replace("_", " ").capitalize(): _text(value) for name, value in parameters.items()}
+
+
+def _in_line(rule: Rule, columns: Sequence[str], named: bool) -> str:
+    fields = rule_fields(rule, columns, named=named).items()
+    return "; ".join(f"{key.lower()} {text}" for key, text in fields)
 
 
 def _product(monomial: Sequence[int], columns: Sequence[str]) -> str:

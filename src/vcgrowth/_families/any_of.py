@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vcgrowth._families.protocol.alternatives import Alternatives, AlternativesTrace
-from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.protocol.family import Family
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -22,9 +22,7 @@ class AnyOf(Alternatives):
     _trace_type = AlternativesTrace
 
     def __init__(self, *families: Family) -> None:
-        if not families:
-            raise ValueError("AnyOf needs at least one family, not none")
-        object.__setattr__(self, "families", tuple(map(require_family, families)))
+        self._set_families(families)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.families))})"

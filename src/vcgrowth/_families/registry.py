@@ -6,13 +6,17 @@ from vcgrowth._families.thresholds import Thresholds as Thresholds
 from vcgrowth._families.intervals import Intervals as Intervals
 from vcgrowth._families.hyperplanes import Hyperplanes as Hyperplanes
 from vcgrowth._families.margin_hyperplanes import MarginHyperplanes as MarginHyperplanes
+from vcgrowth._families.sparse_hyperplanes import SparseHyperplanes as SparseHyperplanes
 from vcgrowth._families.polynomials import Polynomials as Polynomials
 from vcgrowth._families.balls import Balls as Balls
 from vcgrowth._families.boxes import Boxes as Boxes
 from vcgrowth._families.stumps import Stumps as Stumps
 from vcgrowth._families.convex_sets import ConvexSets as ConvexSets
+from vcgrowth._families.network import Network as Network
 from vcgrowth._families.finite import Finite as Finite
 from vcgrowth._families.estimator import Estimator as Estimator
+from vcgrowth._families.intersection import Intersection as Intersection
+from vcgrowth._families.union import Union as Union
 from vcgrowth._families.any_of import AnyOf as AnyOf
 from vcgrowth._families.signed import Signed as Signed
 

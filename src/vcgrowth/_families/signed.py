@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.types import Growth, Labels, Packed
+from vcgrowth._base.unbiased import Estimates
 from vcgrowth._families.protocol.alternatives import Alternatives, AlternativesTrace
 from vcgrowth._families.protocol.family import Family, require_family
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
@@ -45,6 +46,18 @@ class _ComplementTrace(Trace):
 
     def upper_bound(self, work: Work) -> Growth:
         return self.plain.upper_bound(work)
+
+    def count_bound(self, work: Work) -> int:
+        return self.plain.count_bound(work)
+
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
+        return self.plain.sample_counts(samples, seed, work)
+
+    def sample_steps(self) -> float:
+        return self.plain.sample_steps()
+
+    def upper_limit(self, estimates: Estimates, tail: float, seed: int, work: Work) -> float:
+        return self.plain.upper_limit(estimates, tail, seed, work)
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
         ones = pack(np.ones(len(self), dtype=bool))

@@ -67,6 +67,12 @@ class Work:
         meter = Meter(what, max(times * self.budget, _UNMETERED_STEPS), advice)
         return dataclasses.replace(self, meter=meter)
 
+    def capped(self, steps: float) -> "Work":
+        """The options for a minor step that may fail, with a budget of its own up to `steps`."""
+        return dataclasses.replace(
+            self.local(), budget=min(steps, self.budget or steps), meter=None
+        )
+
     def unmetered(self) -> "Work":
         """The same options without a budget."""
         return dataclasses.replace(self, budget=None, meter=None)

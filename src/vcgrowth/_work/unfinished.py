@@ -1,7 +1,12 @@
-"""How a search for a largest shattered set reports the bounds that it reached in time."""
+"""How a search ends early with what it has."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Indices
 from vcgrowth._kernels.control import Stopped
+from vcgrowth._work.options import Work
 
 
 class Unfinished(Stopped):
@@ -10,3 +15,13 @@ class Unfinished(Stopped):
     def __init__(self, rows: Indices, upper: int) -> None:
         super().__init__(rows, upper)
         self.rows, self.upper = rows, upper
+
+
+@contextmanager
+def until_spent(work: Work) -> Iterator[None]:
+    """End a block quietly at the budget or the deadline, though not at the caller's stop flag."""
+    try:
+        yield
+    except (Stopped, TooLargeError):
+        if work.stop is not None:
+            work.stop.check()

@@ -3,6 +3,7 @@
 import itertools
 import math
 from fractions import Fraction
+from functools import cache
 
 from tests.support.oracles import linear
 
@@ -90,4 +91,29 @@ def convex_sets(points):
     found = {(1,) * len(points)}
     for half_space in hyperplanes(points):
         found |= {tuple(map(min, each, half_space)) for each in found}
+    return found
+
+
+def sparse_hyperplanes(points, k):
+    dim = len(points[0]) if points else 0
+    choices = itertools.combinations(range(dim), min(k, dim))
+    return set().union(*(hyperplanes([[p[j] for j in js] for p in points]) for js in choices))
+
+
+def junction(combine, lists):
+    """`combine` is min for an intersection, and max for a union."""
+    found = lists[0]
+    for labellings in lists[1:]:
+        found = {tuple(map(combine, a, b)) for a in found for b in labellings}
+    return found
+
+
+def network(points, units):
+    outputs = cache(lambda corners: hyperplanes([list(corner) for corner in corners]))
+    halves = [each for each in hyperplanes(points) if not any(each[:1])]
+    found = set()
+    for layer in itertools.combinations_with_replacement(halves, units):
+        hidden = list(zip(*layer, strict=True))
+        corners = tuple(sorted(set(hidden)))
+        found |= {tuple(out[corners.index(h)] for h in hidden) for out in outputs(corners)}
     return found

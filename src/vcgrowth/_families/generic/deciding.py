@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vcgrowth._base.types import Indices, Labels
-from vcgrowth._families.generic.extension_tree import every_labelling
+from vcgrowth._base.types import Indices, Labels, Packed
+from vcgrowth._families.generic.extension_tree import every_labelling, from_code
 from vcgrowth._work import Work
 
 if TYPE_CHECKING:
@@ -62,3 +62,11 @@ def _probes(size: int) -> Iterator[Labels]:
         yield from (np.zeros(size, dtype=bool), np.ones(size, dtype=bool))
         generator = np.random.default_rng(0)
         yield from (generator.random(size) < 0.5 for _ in range(_RANDOM_PROBES))
+
+
+def absent_from(chunks: Iterable[Packed], size: int) -> Labels | None:
+    """The first labelling of a few points that is not among these."""
+    present = np.zeros(1 << size, dtype=bool)
+    for chunk in chunks:
+        present[chunk.astype(np.intp) @ (1 << 8 * np.arange(chunk.shape[1]))] = True
+    return None if present.all() else from_code(int(present.argmin()), size)

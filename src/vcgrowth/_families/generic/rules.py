@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.types import Array, Labels
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, are_rules
 from vcgrowth._points import Points
 from vcgrowth._points.labels import as_labels
 
@@ -40,3 +40,9 @@ class TableRule(Rule):
                 "not one. To label new points, let the family's realises return the rule itself."
             )
         return np.array(labels, dtype=bool)
+
+
+def labels_new_points(rule: object) -> bool:
+    """False if the rule, or one inside it, knows only its training points."""
+    parts = vars(rule).values() if isinstance(rule, Rule) else rule if are_rules(rule) else ()
+    return not isinstance(rule, TableRule) and all(map(labels_new_points, parts))

@@ -1,72 +1,47 @@
 """Families whose labellings are those of several parts together."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
+from vcgrowth._algorithms.labellings.merging import Merger
 from vcgrowth._base import checks
-from vcgrowth._base.limits import require_memory
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth, Labels, Packed
+from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.generic.deciding import shrink
-from vcgrowth._families.protocol.abilities import Abilities, most_seen
-from vcgrowth._families.protocol.built_in import BuiltIn
-from vcgrowth._families.protocol.family import Family
-from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.generic.karp_luby import UnionSampler
+from vcgrowth._families.protocol.abilities import Abilities
+from vcgrowth._families.protocol.composite import Composite
+from vcgrowth._families.protocol.growth import GrowthFunction, at_most_all, bounded_growth
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
-from vcgrowth._families.protocol.trace import Trace
-from vcgrowth._points import Points
+from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._work import Work
-from vcgrowth._work.meter import Meter
 
-# Telling one labelling from those seen before, in a Python set.
-_STEPS_PER_LABELLING = 300
-_BYTES_PER_LABELLING = 100
+# A part that takes longer to count is listed without a plan.
+_PLANNING_STEPS = 10**10
 
 
-class Alternatives(BuiltIn):
+class Alternatives(Composite):
     """One rule from any one part. A family that is a part twice, say negated, is listed twice."""
 
     @property
-    def _parts(self) -> Sequence[Family]:
-        raise NotImplementedError
-
-    @property
-    def exact(self) -> bool:  # type: ignore[override]
-        return all(part.exact for part in self._parts)
-
-    @property
     def _abilities(self) -> Abilities:  # type: ignore[override]
-        runs_user_code = any(part._abilities.runs_user_code for part in self._parts)
-        sees = most_seen(part._abilities for part in self._parts)
-        abstains = any(part._abilities.abstains for part in self._parts)
-        return Abilities(
-            capacity_is_exact=False, runs_user_code=runs_user_code, abstains=abstains, sees=sees
-        )
-
-    def capacity(self, dim: int) -> int | None:
-        """An upper bound on the VC dimension."""
-        return Alternatives.growth(self, dim).capacity
+        return super()._abilities._replace(estimates=self.exact)
 
     def growth(self, dim: int) -> GrowthFunction:
         growths = [part.growth(checks.whole("dim", dim)) for part in self._parts]
-        evaluate, capacity = partial(_sum_of, growths), None
-        if all(growth.capacity is not None for growth in growths):
-            capacity = max(growth.capacity or 0 for growth in growths)
-            while evaluate(capacity + 1) == 2 << capacity:
-                capacity += 1
         formula = " + ".join(f"({growth.formula})" for growth in growths)
-        return GrowthFunction(f"min(2^l, {formula})", False, evaluate, capacity)
-
-    def _check(self, points: Points) -> None:
-        for part in self._parts:
-            part._check(points)
+        is_polynomial = all(growth.capacity is not None for growth in growths)
+        return bounded_growth(formula, partial(_sum_of, growths), is_polynomial)
 
 
 def _sum_of(bounds: Sequence[Growth], size: int) -> int:
-    total = sum(bound(size) for bound in bounds)
-    return total if total.bit_length() <= size else 1 << size
+    return sum(bound(size) for bound in bounds)
 
 
 A = TypeVar("A", bound=Alternatives)
@@ -77,31 +52,51 @@ class AlternativesTrace(Trace[A]):
     def parts(self) -> list[Trace]:
         return [part._trace_on(self.points) for part in self.family._parts]
 
+    def _lists(self, work: Work) -> Iterator[Packed]:
+        return chain.from_iterable(part.iter_packed(work) for part in self.parts)
+
+    def _merger(self, work: Work) -> Merger:
+        most = 1 << len(self.points.distinct[0])
+        if self.family._abilities.runs_user_code:
+            return Merger(self._lists, len(self), most)  # It may not be safe in threads.
+        total = sum(part.count(work.local()) for part in self.parts)
+        steps = sum(part.price(work) for part in self.parts) + total * (10 + len(self) // 64)
+        return Merger(self._lists, len(self), most, total, steps)
+
     def count(self, work: Work, method: str = "auto") -> int:
         if method in ("lp", "exhaustive"):
             return super().count(work, method)
-        return sum(map(len, self.iter_packed(work)))
+        return self._merger(work).count(work)
 
     def price(self, work: Work) -> float:
-        labellings = sum(part.count(work.local()) for part in self.parts)
-        return sum(part.price(work) for part in self.parts) + _STEPS_PER_LABELLING * labellings
-
-    def upper_bound(self, work: Work) -> Growth:
-        return partial(_sum_of, [part.upper_bound(work) for part in self.parts])
+        return self._merger(work).price() or sum(part.price(work) for part in self.parts)
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
-        seen: set[bytes] = set()
-        meter = Meter(f"merging the labellings of {self.family!r}", work.budget)
-        for part in self.parts:
-            for chunk in part.iter_packed(work):
-                meter.spend(_STEPS_PER_LABELLING * len(chunk))
-                rows = list(map(bytes, chunk))
-                if len(fresh := chunk[[row not in seen for row in rows]]):
-                    yield fresh
-                if part is not self.parts[-1]:
-                    seen.update(rows)
-                    kept = len(seen) * (_BYTES_PER_LABELLING + chunk.shape[1])
-                    require_memory(kept, "Telling the labellings apart", "Use fewer points.")
+        merger = Merger(self._lists, len(self), 1 << len(self))
+        with suppress(TooLargeError):
+            merger = self._merger(work.capped(_PLANNING_STEPS))
+        return merger.iter_packed(work)
+
+    def upper_bound(self, work: Work) -> Growth:
+        bounds = [part.upper_bound(work) for part in self.parts]
+        return partial(at_most_all, partial(_sum_of, bounds))
+
+    @prepared
+    def _sampler(self, work: Work) -> UnionSampler:
+        return UnionSampler(self.parts, work)
+
+    def count_bound(self, work: Work) -> int:
+        return min(self._sampler(work).bound, 1 << len(self.points.distinct[0]))
+
+    def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:
+        return self._sampler(work).sample_counts(samples, seed, work)
+
+    def upper_limit(self, estimates: Estimates, tail: float, seed: int, work: Work) -> float:
+        bits = self._sampler(work).upper_limit(len(estimates.bits), tail, seed, work)
+        return min(bits, bits_at_most(self.count_bound(work)))
+
+    def sample_steps(self) -> float:
+        return self._sampler(Work()).sample_steps()
 
     def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
         rows = np.empty(0, dtype=np.intp)

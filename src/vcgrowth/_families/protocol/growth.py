@@ -1,8 +1,10 @@
 """A worst-case growth function that says whether it is attained."""
 
 import operator
+from bisect import bisect
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count, repeat
 
 from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import subsets_up_to
@@ -33,3 +35,18 @@ def sauer_growth(capacity: int | None) -> GrowthFunction:
         return GrowthFunction("2^l", False, partial(operator.lshift, 1))
     formula = f"Σ C(l, i) over i ≤ {capacity}"
     return GrowthFunction(formula, False, partial(subsets_up_to, most=capacity), capacity)
+
+
+def bounded_growth(formula: str, bound: Growth, is_polynomial: bool = True) -> GrowthFunction:
+    """From a proved bound. No set is shattered that has a size at which that is below 2^l."""
+    evaluate, capacity = partial(at_most_all, bound), None
+    if is_polynomial:
+        size = next(size for size in map(pow, repeat(2), count()) if bound(size) < 1 << size)
+        # Bisection ends at a size that falls short, even if the bound wavers.
+        capacity = max(bisect(range(size), False, key=lambda l: bound(l) < 1 << l) - 1, 0)
+    return GrowthFunction(f"min(2^l, {formula})", False, evaluate, capacity)
+
+
+def at_most_all(bound: Growth, size: int) -> int:
+    total = bound(size)
+    return total if total.bit_length() <= size else 1 << size

@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeGuard
 
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Indices, Labels
@@ -31,13 +31,20 @@ class Rule(Result):
         if points.names is None:
             return self
         named = copy.copy(self)
-        parts = {name: part for name, part in vars(self).items() if isinstance(part, Rule)}
-        vars(named).update({name: part._fitted_on(points) for name, part in parts.items()})
+        for name, part in vars(self).items():
+            if isinstance(part, Rule):
+                vars(named)[name] = part._fitted_on(points)
+            elif are_rules(part):
+                vars(named)[name] = tuple(each._fitted_on(points) for each in part)
         vars(named)["_names"] = points.names
         return named
 
     def _labels(self, points: Points) -> Labels:
         raise NotImplementedError
+
+
+def are_rules(parameter: object) -> TypeGuard[tuple[Rule, ...]]:
+    return isinstance(parameter, tuple) and any(isinstance(each, Rule) for each in parameter[:1])
 
 
 class Obstruction(NamedTuple):

@@ -7,8 +7,7 @@ that is about (r + 1)^k nodes or O(n^(r−1)) chambers.
 
 import dataclasses
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,8 +20,8 @@ from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.types import Array, Indices, Integers, Labels
 from vcgrowth._exact.rank import find_basis, independent_part
-from vcgrowth._kernels.control import Stopped
 from vcgrowth._work import Work
+from vcgrowth._work.unfinished import until_spent
 
 # What branching gets of the default budget. It may be hopeless, and nothing tells in advance.
 _BRANCHING_STEPS = 3 * 10**9
@@ -50,7 +49,7 @@ def fewest_errors(
         work = work.within(0.7 * work.seconds_left())
     # Enough to find a separator. An exact obstruction in hundreds of dimensions is not worth more.
     brief = _BRANCHING_STEPS + 2 * vectors.size * min(vectors.shape)
-    with _until_spent(work):
+    with until_spent(work):
         limited = dataclasses.replace(work, budget=brief) if work.affords(brief) else work
         found = solve(vectors, labels, limited.local())
         if isinstance(found, Separator):
@@ -78,16 +77,6 @@ def _spanning_columns(rows: Integers, work: Work, essential: Work) -> tuple[Indi
     return np.sort(columns), False
 
 
-@contextmanager
-def _until_spent(work: Work) -> Iterator[None]:
-    """End a block quietly at the budget or the deadline, though not at the caller's stop flag."""
-    try:
-        yield
-    except (Stopped, TooLargeError):
-        if work.stop is not None:
-            work.stop.check()
-
-
 def _net_demands(vectors: Integers, labels: Labels, pinned: int) -> tuple[Indices, Array]:
     """For each line, a row on its majority's side, and how many more errors the other side has."""
     _, line_of, flipped = merge_parallel(vectors)
@@ -113,7 +102,7 @@ def _best_subset(
         return everything, True
     steps = pass_steps(size, rank)
     if steps <= _BRIEF_PASS and work.affords(steps):
-        with _until_spent(work):
+        with until_spent(work):
             return _improved(rows, costs, pinned, work), True
     image = Halfspaces(rows, everything, essential).image
     searching = min(steps // 50, _SEARCH_STEPS)
@@ -126,11 +115,11 @@ def _best_subset(
         guess = feasible_subsystem(image, costs, int(share * searching), essential)
         if guess[pinned].all() and costs[guess].sum() > costs[stays].sum():
             stays = guess
-        with _until_spent(work):
+        with until_spent(work):
             if stays.all() or prove_best(rows, image, costs, stays, share * branching, work):
                 return stays, True
     if work.affords(steps):
-        with _until_spent(work):
+        with until_spent(work):
             return _improved(rows, costs, stays, work), True
     return stays, False
 

@@ -1,0 +1,1 @@
+"""Unions and products of lists of labellings, on packed bits."""

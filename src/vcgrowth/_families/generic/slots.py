@@ -1,0 +1,123 @@
+"""One input of a gate: a family on the points, asked for labellings that agree with some labels."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from vcgrowth._algorithms.labellings.partial_sums import require_pairs
+from vcgrowth._algorithms.labellings.words import as_labelling, as_words, target_of, word_count
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Array, Labels
+from vcgrowth._families.generic.rules import labels_new_points
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._kernels.labellings import cheapest
+from vcgrowth._work import Work
+
+if TYPE_CHECKING:
+    from vcgrowth._families.protocol.trace import Trace
+
+# A list of this many words is scanned in less time than a decision takes.
+_SHORT_LIST_WORDS = 10**5
+_REFIT_STEPS = 10**8
+
+
+class Choice(NamedTuple):
+    """A labelling of all the points, with its rule if that is known."""
+
+    labels: Labels
+    rule: Rule | None = None
+
+
+class Slot:
+    """It asks the family about the points that matter, and lets the rule label the others."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+
+    def extend(self, fixed: Labels, labels: Labels, work: Work) -> Choice | None:
+        """A labelling that has these labels on the fixed points, and perhaps on others."""
+        rows = np.flatnonzero(fixed)
+        part = self.trace.take(rows)
+        work.spend(self.trace.decision_steps())
+        # A no is much quicker without its obstruction.
+        found = part.realises(labels[rows], work) and part.separate(labels[rows], work)
+        return self._choice(found, work) if isinstance(found, Rule) else None
+
+    def refit(self, wanted: Labels, costs: Array, work: Work) -> Choice | None:
+        """A labelling whose errors cost little."""
+        rows = np.repeat(np.arange(len(costs)), costs)
+        rule, _ = self.trace.take(rows).best_fit(wanted[rows], work.capped(_REFIT_STEPS))
+        return self._choice(rule, work)
+
+    def _choice(self, rule: Rule, work: Work) -> Choice:
+        return Choice(self.trace.predictions(rule, work), rule)
+
+    def rule(self, choice: Choice, work: Work) -> Rule:
+        # A rule for some of the points may be barred on others, as a plane through them is.
+        found = self.trace.separate(choice.labels, work)
+        if not isinstance(rule := found if isinstance(found, Rule) else choice.rule, Rule):
+            raise ValueError(f"{self.trace.family!r} refused a labelling that it had listed")
+        return rule
+
+
+class _ListedSlot(Slot):
+    """It scans all the family's labellings."""
+
+    def __init__(self, trace: Trace, rows: Array) -> None:
+        super().__init__(trace)
+        self._rows = rows
+
+    def extend(self, fixed: Labels, labels: Labels, work: Work) -> Choice | None:
+        dear = 1 << len(labels).bit_length()
+        return self._cheapest(labels, np.where(fixed, dear, 1), dear, work)
+
+    def refit(self, wanted: Labels, costs: Array, work: Work) -> Choice | None:
+        return self._cheapest(wanted, costs, int(costs.sum()) + 1, work)
+
+    def _cheapest(self, wanted: Labels, costs: Array, bound: int, work: Work) -> Choice | None:
+        nothing = np.zeros((1, self._rows.shape[1]), dtype=np.uint64)
+        scan = partial(cheapest, target_of(wanted, costs), nothing, ~nothing, self._rows, bound)
+        work.spend(100_000)
+        found = work.call(scan, self._rows.size)
+        return None if found is None else Choice(as_labelling(self._rows[found[2]], len(wanted)))
+
+
+def listed(trace: Trace, further: bool, work: Work) -> Array:
+    """All labellings as words. With `further`, it refuses once their pairs are too many."""
+    words = word_count(len(trace))
+    chunks, total = [np.empty((0, words), dtype=np.uint64)], 0
+    for chunk in trace.iter_packed(work.local()):
+        chunks.append(as_words(chunk))
+        total += len(chunk)
+        require_pairs(total, total if further else 1, words, work)
+    return np.concatenate(chunks)
+
+
+def slot_for(trace: Trace, work: Work) -> Slot:
+    if not _needs_list(trace, work):
+        with suppress(TooLargeError):
+            if _has_short_list(trace, brief := work.capped(10**8)):
+                return _ListedSlot(trace, listed(trace, False, brief))
+        return Slot(trace)
+    return _ListedSlot(trace, listed(trace, False, work))
+
+
+def _has_short_list(trace: Trace, work: Work) -> bool:
+    if trace.family._abilities.runs_user_code or len(trace) > _SHORT_LIST_WORDS:
+        return False
+    most = trace.general_position_bound(work)(len(trace))
+    return most * word_count(len(trace)) <= _SHORT_LIST_WORDS
+
+
+def _needs_list(trace: Trace, work: Work) -> bool:
+    """Whether a rule for some of the points may fail to label the others."""
+    abilities = trace.family._abilities
+    if abilities.abstains or not abilities.runs_user_code:
+        return abilities.abstains
+    first = trace.take(slice(1))
+    rules = (first.separate(np.full(len(first), label), work) for label in (False, True))
+    return not all(map(labels_new_points, rules))

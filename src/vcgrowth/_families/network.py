@@ -1,0 +1,155 @@
+"""Networks of threshold units with one hidden layer."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from vcgrowth._algorithms.labellings import gates
+from vcgrowth._algorithms.labellings.gates import Gate
+from vcgrowth._base import checks
+from vcgrowth._base.combinatorics import cover_count
+from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.types import Growth, Indices, Labels, Packed
+from vcgrowth._families.generic.slots import Choice
+from vcgrowth._families.hyperplanes import Hyperplanes
+from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.gated import Circuit, Gated, GatedTrace, checked_inputs
+from vcgrowth._families.protocol.growth import GrowthFunction, at_most_all, bounded_growth
+from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.trace import prepared
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class NetworkRule(Rule):
+    """Label 1 where output_weights·h + output_bias > 0, for the 0/1 labels h of the units."""
+
+    units: tuple[Rule, ...]
+    output_weights: tuple[int, ...]
+    output_bias: int
+
+    def _labels(self, points: Points) -> Labels:
+        hidden = np.array([unit._labels(points) for unit in self.units])
+        return np.array(self.output_weights) @ hidden + self.output_bias > 0
+
+
+class _NetworkTrace(GatedTrace["Network"]):
+    """Units can be negated and reordered, so monotone output gates with sorted weights suffice."""
+
+    def _gates(self) -> list[Gate]:
+        if (units := self.family.units) > gates.MOST_INPUTS:
+            raise TooLargeError(
+                f"This needs all output gates on {units} units, beyond the limit of "
+                f"{gates.MOST_INPUTS} units."
+            )
+        return gates.threshold_gates(units)
+
+    def _simple_gates(self) -> list[Gate]:
+        return [gates.all_of(self.family.units), gates.any_of(self.family.units)]
+
+    def _searched_gates(self) -> Iterator[Gate]:
+        for units in range(1, min(self.family.units, gates.MOST_INPUTS + 1)):
+            yield from gates.threshold_gates(units)
+        if self.family.units > gates.MOST_INPUTS:
+            yield from self._simple_gates()
+        yield from self._gates()
+
+    def _rule(self, gate: Gate, rules: tuple[Rule, ...]) -> Rule:
+        return NetworkRule(rules, gate.weights, 1 - gate.threshold, _reading=self.points.reading)
+
+    def owns(self, rule: Rule) -> bool:
+        fits = isinstance(rule, NetworkRule) and len(rule.units) <= self.family.units
+        return fits and self._confirms_inputs(rule.units)  # type: ignore[attr-defined]
+
+    def _solve(self, labels: Labels, work: Work) -> Circuit | Obstruction:
+        """Labels that seldom change in lexicographic order take one plane for each change."""
+        order = np.lexsort([np.zeros(len(self)), *self.points.ranks().T[::-1]])
+        changes = np.flatnonzero(labels[order][1:] != labels[order][:-1])
+        if not 0 < len(changes) <= self.family.units:
+            return super()._solve(labels, work)
+        # Each unit says 1 on the side where the point beside its plane has label 1.
+        beyond, rises = np.argsort(order) > changes[:, None], labels[order[changes + 1]]
+        inputs = beyond == rises[:, None]
+        threshold = int(inputs[:, labels.argmax()].sum())
+        return Circuit(Gate((1,) * len(changes), threshold), list(map(Choice, inputs)))
+
+    @prepared
+    def _is_shattered_by_fewer(self, work: Work) -> bool:
+        """On few points, this spares going through the many gates of a larger network."""
+        size, units = len(self.points.distinct[0]), min(self.family.units, gates.MOST_INPUTS + 1)
+        if size <= self.family.units + 1:
+            return True
+        if units < 3 or (fewer := Network(units - 1)).growth(self.points.dim)(size) < 1 << size:
+            return False
+        return fewer._trace_on(self.points).count(work.local()) == 1 << size
+
+    def count(self, work: Work, method: str = "auto") -> int:
+        if method not in ("lp", "exhaustive") and self._is_shattered_by_fewer(work):
+            return 1 << len(self.points.distinct[0])
+        return super().count(work, method)
+
+    def price(self, work: Work) -> float:
+        return 10**5 if len(self) <= self.family.units + 1 else super().price(work)
+
+    def iter_packed(self, work: Work) -> Iterator[Packed]:
+        if not self._is_shattered_by_fewer(work):
+            return super().iter_packed(work)
+        first, place = self.points.distinct
+        corners = Points(np.eye(len(first), dtype=np.int64)[place])
+        return Hyperplanes()._trace_on(corners).iter_packed(work)
+
+    def missing(self, work: Work) -> Labels | None:
+        return None if len(self) <= self.family.units + 1 else super().missing(work)
+
+    def some_shattered(self, work: Work) -> Indices:
+        by_planes = self.parts[0].largest_shattered(work)
+        return max(by_planes, np.arange(min(len(self), self.family.units + 1)), key=len)
+
+    def upper_bound(self, work: Work) -> Growth:
+        bound = partial(_networks, self.parts[0].upper_bound(work), self.family.units)
+        distinct = len(self.points.distinct[0])
+        return lambda size: at_most_all(bound, min(size, distinct))
+
+
+@dataclass(frozen=True)
+class Network(Gated):
+    """Label 1 where a hyperplane over the 0/1 outputs of `units` hyperplanes says so.
+
+    Examples
+    --------
+    >>> import vcgrowth as vg
+    >>> square = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> bool(vg.separate(vg.Network(2), square, [0, 1, 1, 0]))
+    True
+    """
+
+    units: int
+
+    _trace_type = _NetworkTrace
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "units", checked_inputs("units", self.units))
+
+    @property
+    def _parts(self) -> Sequence[Family]:
+        return (Hyperplanes(),)
+
+    @property
+    def _copies(self) -> int:
+        return self.units
+
+    def growth(self, dim: int) -> GrowthFunction:
+        planes, units = Hyperplanes().growth(checks.whole("dim", dim)), self.units
+        outputs = f"2·Σ C(min(l, 2^{units}) − 1, k) over k ≤ {units}"
+        formula = f"C(({planes.formula})/2 + {units - 1}, {units})·({outputs})"
+        return bounded_growth(formula, partial(_networks, planes, units))
+
+
+def _networks(planes: Growth, units: int, size: int) -> int:
+    """The hidden layers, up to the order and the signs of their units, times their outputs."""
+    layers = math.comb(-(-planes(size) // 2) + units - 1, units)
+    return layers * cover_count(min(size, 1 << units), units + 1)
