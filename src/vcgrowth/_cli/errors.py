@@ -14,6 +14,7 @@ from contextlib import contextmanager
 import click
 
 from vcgrowth._cli.column_names import in_file_terms
+from vcgrowth._cli.foreign_families import fault_in
 from vcgrowth._cli.output import note, printable
 
 _INTERRUPTED = 130
@@ -85,7 +86,11 @@ def plain_failures() -> Iterator[None]:
         place = "" if name is None else f"{name}: "
         raise InputError(f"{place}{error.strerror or error}") from None
     except (ValueError, ImportError, BrokenExecutor) as error:
-        raise InputError(in_command_terms(str(error))) from None
+        raise InputError(in_command_terms(fault_in(error) or str(error))) from None
+    except Exception as error:
+        if (fault := fault_in(error)) is None:
+            raise
+        raise InputError(fault) from None
     finally:
         signal.signal(signal.SIGTERM, on_terminate)
         sys.set_int_max_str_digits(digit_limit)

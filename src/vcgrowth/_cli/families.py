@@ -3,11 +3,13 @@
 import inspect
 import itertools
 import re
+from collections.abc import Container
 from fractions import Fraction
 from typing import Any
 
 import click
 
+from vcgrowth._cli import foreign_families as foreign
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.registry import _FAMILIES
 
@@ -41,20 +43,24 @@ FAMILY_HELP = (
     f"One of {', '.join(FAMILIES)}. Parameters follow a colon: intervals:k=2, "
     "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true, "
     "margin-hyperplanes:margin=0.1. "
-    "Parts go in parentheses: any-of(boxes,balls)."
+    "Parts go in parentheses: any-of(boxes,balls). "
+    "A scikit-learn classifier is sklearn:svm.SVC:C=10, and your own family is FILE.py:NAME."
 )
+
+# By their id, the families whose names cannot be derived, each with the text that was typed.
+_TYPED: dict[int, tuple[Family, str]] = {}
 
 
 def parse_family(text: str) -> Family:
-    name, *rest = (part.strip() for part in re.split(r"([:(])", text.lower(), maxsplit=1))
-    if name not in FAMILIES:
-        raise ValueError(f"{name!r} is not one of {', '.join(FAMILIES)}")
+    name, *rest = (part.strip() for part in re.split(r"([:(])", text, maxsplit=1))
+    if (name := name.lower()) not in FAMILIES:
+        return _foreign_family(text.strip(), name)
     kind, (mark, listed) = FAMILIES[name], rest or ["", ""]
     settings = _settings(kind)
     has_parts = len(settings) < len(_parameters(kind))
     parts, arguments = [], {}
-    for item in _items(f"({listed})" if mark != "(" else f"({listed}"):
-        key, _, value = (part.strip() for part in item.partition("="))
+    for item in _with_own_settings(_listed(mark + listed), settings):
+        key, _, value = (part.strip() for part in item.lower().partition("="))
         if (setting := key.replace("-", "_")) in settings:
             arguments[setting] = _parameter_value(settings[setting], value)
         elif has_parts:
@@ -72,9 +78,63 @@ def parse_family(text: str) -> Family:
     return kind(*parts, **arguments)
 
 
+def _foreign_match(text: str) -> re.Match[str] | None:
+    if re.split(r"[:(]", text, maxsplit=1)[0].strip().lower() in FAMILIES:
+        return None
+    return foreign.MODEL.fullmatch(text) or foreign.FILE.fullmatch(text)
+
+
+def _foreign_family(text: str, name: str) -> Family:
+    if (match := _foreign_match(text)) is None:
+        others = "sklearn:MODULE.CLASS or FILE.py:NAME"
+        raise ValueError(f"{name!r} is not one of {', '.join(FAMILIES)}, nor {others}")
+    family = foreign.family_of(*_foreign_object(match))
+    _TYPED[id(family)] = family, text
+    return family
+
+
+def _foreign_object(match: re.Match[str]) -> tuple[Any, Family | None]:
+    """A model or a family, and the family that it is said to be within."""
+    settings, within = {}, None
+    for item in _listed(match["settings"] or ""):
+        key, equals, value = (part.strip() for part in item.partition("="))
+        if not equals or not (key := key.replace("-", "_")).isidentifier():
+            raise ValueError(f"write the settings of {match['name']} as NAME=VALUE, not {item!r}")
+        if key == "within":
+            within = parse_family(value)
+        elif inner := foreign.MODEL.fullmatch(value):
+            settings[key], misplaced = _foreign_object(inner)
+            if misplaced is not None:
+                raise ValueError(f"within applies to the whole model, not to its {key}")
+        else:
+            settings[key] = foreign.read_value(value)
+    if match.re is foreign.MODEL:
+        return foreign.named_model(match["name"], settings), within
+    return foreign.named_in_file(match["path"], match["name"], settings), within
+
+
+def _with_own_settings(items: list[str], settings: Container[str]) -> list[str]:
+    """Give back to a foreign part the settings that its commas cut off."""
+    joined: list[str] = []
+    for item in items:
+        setting = re.match(r"([\w-]+)\s*=", item)
+        before = _foreign_match(joined[-1]) if setting and joined else None
+        is_open = before is not None and (before["settings"] or "").startswith(":")
+        if setting and is_open and setting[1].lower() not in settings:
+            joined[-1] += f",{item}"
+        else:
+            joined.append(item)
+    return joined
+
+
+def _listed(text: str) -> list[str]:
+    """The items after a colon, or in parentheses."""
+    return _items(text if text.startswith("(") else f"({text[1:]})")
+
+
 def _items(text: str) -> list[str]:
     """What the outermost commas separate in a text in parentheses."""
-    depths = list(itertools.accumulate((char == "(") - (char == ")") for char in text))
+    depths = list(itertools.accumulate((char in "([{") - (char in ")]}") for char in text))
     if depths[-1] or 0 in depths[:-1] or max(depths) > _DEEPEST_NESTING:
         raise ValueError(f"the parentheses must match, and nest at most {_DEEPEST_NESTING} deep")
     commas = [i for i, char in enumerate(text) if char == "," and depths[i] == 1]
@@ -98,6 +158,8 @@ def _parameter_value(parameter: inspect.Parameter, text: str) -> bool | int | Fr
 
 def family_name(family: Family) -> str:
     """The text that `parse_family` reads as this family, without parameters at their default."""
+    if id(family) in _TYPED:
+        return _TYPED[id(family)][1]
     parts: list[str] = []
     settings = []
     for key, parameter in _parameters(type(family)).items():
@@ -120,3 +182,5 @@ class FamilyType(click.ParamType):
             return value if isinstance(value, Family) else parse_family(value)
         except ValueError as error:
             self.fail(str(error), param, ctx)
+        except RecursionError:
+            self.fail("the families are nested too deeply", param, ctx)

@@ -10,12 +10,14 @@ from pathlib import Path
 import click
 
 from vcgrowth._cli.errors import InputError
+from vcgrowth._cli.foreign_families import files_run
 
 
 def refuse_overwriting(file: str | None) -> None:
     """Every option of the running command that takes a path names a file to write."""
     context = click.get_current_context()
     taken = {} if file is None else {_input(file): "the input"}
+    taken |= {_place(Path(path)): "the file of a family" for path in files_run}
     for option in context.command.params:
         path = context.params.get(option.name or "")
         is_output = isinstance(option, click.Option) and isinstance(option.type, click.Path)

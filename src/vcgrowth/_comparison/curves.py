@@ -54,7 +54,7 @@ def affordable_entropy(
         try:
             samples = _samples(source, size, seed, work)
         except TooLargeError:
-            # Within the budget, this estimates the counts if the family can, and refuses if not.
+            # Within the budget, this estimates the counts, or else refuses.
             return entropy_curve(source, [size], _FEWEST_SAMPLES, confidence, seed, work)
         counting = dataclasses.replace(work, budget=None)
         return entropy_curve(source, [size], samples, confidence, seed, counting)

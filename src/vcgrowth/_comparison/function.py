@@ -12,7 +12,8 @@ from vcgrowth._base import checks
 from vcgrowth._base.types import Floats, Seed
 from vcgrowth._comparison.measuring import Setting, measure
 from vcgrowth._comparison.result import Comparison
-from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.estimator import as_family
+from vcgrowth._families.protocol.family import Family, is_model
 from vcgrowth._measures.sampling.sources import read_sizes
 from vcgrowth._points import read_labels, read_points
 from vcgrowth._rounding import warn_about_families
@@ -47,6 +48,7 @@ def compare(
     Parameters
     ----------
     families : iterable of Family, or a mapping from names to them
+        A scikit-learn classifier stands for its `Estimator`.
     X : array_like of shape (l, m) or (l,)
     y : array_like of shape (l,), optional
         Bools, 0/1, ±1, or two distinct values of which the greater is label 1.
@@ -118,11 +120,12 @@ def compare(
 
 def _named(families: Any) -> list[tuple[str, Family]]:
     if isinstance(families, Mapping):
-        named = [(str(name), require_family(family)) for name, family in families.items()]
+        named = [(str(name), as_family(family)) for name, family in families.items()]
     else:
         several = isinstance(families, Iterable) and not isinstance(families, str)
-        listed = families if several else [families]
-        named = [(repr(family), require_family(family)) for family in listed]
+        # An ensemble of scikit-learn iterates over its members.
+        listed = families if several and not is_model(families) else [families]
+        named = [(repr(family), family) for family in map(as_family, listed)]
     if not named:
         raise ValueError("families must hold at least one family, not none")
     return named

@@ -13,11 +13,13 @@ from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth, Labels
 from vcgrowth._comparison.curves import BoundedData, affordable_entropy, affordable_growth
 from vcgrowth._comparison.row import Row
+from vcgrowth._families.estimator import NotWithinError
+from vcgrowth._families.generic.estimating import Effort
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
-from vcgrowth._measures.estimate_count import estimate_from_paths
+from vcgrowth._measures.estimate_count import estimate_from_decisions, estimate_from_paths
 from vcgrowth._measures.sampling.sources import DataSet
 from vcgrowth._measures.vc_dimension.function import search_source
 from vcgrowth._points import Points
@@ -30,6 +32,7 @@ _QUICK_FIT_STEPS = 10**7
 _GRACE_SECONDS = 0.25
 
 _MOST_PATHS = 10_000
+_WANTED_ERROR = 0.03
 
 
 class Setting(NamedTuple):
@@ -62,6 +65,7 @@ class _Measurement:
         # Proved bounds on Δ: of a subset by its size, and of the whole.
         self.bound: Growth = lambda size: 1 << size
         self.least, self.most = 1, 1 << len(self.points.distinct[0])
+        self.counted = False
 
     @cached_property
     def trace(self) -> Trace:
@@ -91,6 +95,8 @@ class _Measurement:
             steps = math.ceil(own * _STEPS_PER_SECOND)
             try:
                 stage(dataclasses.replace(work.local(), budget=steps, deadline=deadline))
+            except NotWithinError as error:
+                self.found, self.notes = {}, [str(error)]
             except Exception as error:
                 # A refusal, or an error in a user's code, is the reason in its row. Ours are not.
                 if not isinstance(error, ValueError) and not self.family._abilities.runs_user_code:
@@ -116,7 +122,7 @@ class _Measurement:
         self.bound = lambda size: growth(min(size, distinct))
         self.most = min(self.most, self.bound(distinct))
         seed = root_seed(self.setting.seed)
-        _, rows, upper = search_source(source, work.seconds_left(), seed, work)
+        _, rows, upper, _ = search_source(source, work.seconds_left(), seed, work)
         self.found |= {"vc_lower": len(rows), "vc_upper": int(upper)}
         self._seen_on_subset(1 << len(rows))
 
@@ -148,13 +154,19 @@ class _Measurement:
         with _if_affordable():
             self.bound = self.trace.upper_bound(work)
             self.most = min(self.most, self.bound(len(self.points)))
+        if (enclosing := self.trace.enclosing()) is not self.trace:
+            with _if_affordable():
+                self.most = min(self.most, enclosing.count(work))
         with _if_affordable():
             count = int(self.trace.count(work))
-            self.least = max(self.least, count)
+            self.least, self.counted = max(self.least, count), True
             self.most = count if self.family.exact else self.most
 
     def _estimate(self, work: Work) -> None:
-        if self.least >= self.most or not self.family._abilities.estimates:
+        if self.least >= self.most or self.counted:
+            return
+        if not self.family._abilities.estimates:
+            self._estimate_from_decisions(work)
             return
         # A small batch first, since one that the clock stops leaves nothing.
         samples = int(min((work.budget or 0) / 2 / max(self.trace.sample_steps(), 1), _MOST_PATHS))
@@ -166,6 +178,27 @@ class _Measurement:
                 self._set_count("estimated", found.log2, found.low, found.high)
         if "log2" in self.found and not found.reliable:
             self.notes.append("the estimate's weights are uneven, so it is rough")
+
+    def _estimate_from_decisions(self, work: Work) -> None:
+        setting, found = self.setting, None
+        with _if_affordable():
+            for part in (16, 2):
+                effort = Effort((work.budget or 0) / part, _WANTED_ERROR)
+                seed = root_seed(generator_for(setting.seed, part))
+                found = estimate_from_decisions(self.trace, effort, setting.confidence, seed, work)
+        if found is None:
+            return
+        # What is known to fall short by an unknown amount is no estimate to set beside others.
+        biased = found.method == "enumeration" and not self.trace.enclosing().family.exact
+        if found.method == "listing":
+            self.least = max(self.least, found.samples)
+        elif not biased:
+            least = math.log2(self.least) if self.family.exact else 0.0
+            limits = found.log2, found.low, found.high
+            most = math.log2(max(self.most, 1))
+            self._set_count("estimated", *(min(max(bits, least), most) for bits in limits))
+            if not found.reliable:
+                self.notes.append("the estimate's samples are few or uneven, so it is rough")
 
     def _entropy(self, work: Work) -> None:
         source, setting = BoundedData(self.trace, self.bound), self.setting
@@ -186,6 +219,8 @@ class _Measurement:
         if self.least >= self.most:
             self.found["count"] = self.most
             self._set_count("exact", high, high, high)
+        elif not self.family.exact and "log2" in self.found:
+            self.notes.append("the estimate is of the labellings that it fits")
         elif not self.family.exact:
             self._set_count("lower bound", low, low, high)
             self.notes.append("a failed fit proves nothing, so Δ is only bounded")

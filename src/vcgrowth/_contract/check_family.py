@@ -12,6 +12,7 @@ from numpy.random import Generator
 from vcgrowth._base.types import Array, Floats, Seed
 from vcgrowth._contract.case import Case, Labelling, expect, labelling
 from vcgrowth._contract.promises import PROMISES
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._points import Points
 from vcgrowth._points.labels import as_labels
@@ -54,6 +55,7 @@ def check_family(family: Family, X: Any, *, rng: Seed = 0, floats: Floats = "aut
     ...
     AssertionError: Half() on [[...]]: the rows ... alone cannot have the labels (1,), but ...
     """
+    family = as_family(family)
     points = trace_for(family, X, floats).distinct().points
     if not len(points):
         raise ValueError("X must hold at least one point to check a family on, not none")

@@ -1,5 +1,6 @@
 """The labellings that a scikit-learn classifier reproduces when it is fitted to them."""
 
+import dataclasses
 import os
 import threading
 from collections.abc import Iterator
@@ -11,10 +12,13 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.checks import import_extra
+from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.quiet import quiet_thread
-from vcgrowth._base.types import Array, Labels
+from vcgrowth._base.types import Array, Growth, Labels
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
+from vcgrowth._families.protocol.family import Family, is_model, require_family
+from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.identity import describe
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace
@@ -23,6 +27,8 @@ from vcgrowth._points import Points
 from vcgrowth._work import Work
 
 _ROOMY_SIZE = 200
+# The count of the enclosing family serves as a bound if it takes only a moment.
+_BOUNDING_STEPS = 2 * 10**8
 
 # Fits take turns: liblinear and libsvm keep one random state per process, and so do the filters
 # of warnings.
@@ -47,6 +53,10 @@ def _quietly() -> Iterator[None]:
         yield
 
 
+class NotWithinError(ValueError):
+    """A model left the family that was said to hold it, so no bound that it was lent stands."""
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class EstimatorRule(Rule):
     """A fitted clone, or for a labelling of one class a constant `DummyClassifier`."""
@@ -63,39 +73,91 @@ class EstimatorRule(Rule):
 
 
 class _EstimatorTrace(Trace["Estimator"]):
+    @cached_property
+    def _within(self) -> Trace | None:
+        within = self.family.within
+        return None if within is None else within._trace_on(self.points)
+
+    def enclosing(self) -> Trace:
+        return self if self._within is None else self._within
+
+    def upper_bound(self, work: Work) -> Growth:
+        return (super() if self._within is None else self._within).upper_bound(work)
+
+    def general_position_bound(self, work: Work) -> Growth:
+        return (super() if self._within is None else self._within).general_position_bound(work)
+
+    def count_bound(self, work: Work) -> int:
+        if self._within is None:
+            return super().count_bound(work)
+        with suppress(TooLargeError):
+            steps = min(_BOUNDING_STEPS, work.budget or _BOUNDING_STEPS)
+            return self._within.count(dataclasses.replace(work.local(), budget=steps))
+        return self._within.count_bound(work)
+
     def decision_steps(self) -> float:
-        return self.family._members * (10**6 + 1000 * self.points.values.size)
+        check = 0 if self._within is None else self._within.decision_steps()
+        return self.family._members * (10**6 + 1000 * self.points.values.size) + check
 
     def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
-        first = self.points.distinct[0]
-        rule, errors = self.distinct()._fit(labels[first], work)
-        return Obstruction(first) if errors else rule
+        first, distinct = self.points.distinct[0], self.distinct()
+        labels = labels[first]
+        if labels.all() or not labels.any():
+            return distinct._constant(bool(labels.any()), work) or Obstruction(first)
+        trained = distinct._trained(labels, work)
+        if trained is None or (trained[1] != labels).any():
+            return Obstruction(first)
+        return distinct._checked_rule(*trained, work)
+
+    def confirms(self, rule: Rule, labels: Labels) -> bool:
+        if self._within is None:
+            return super().confirms(rule, labels)
+        if not self.owns(rule):
+            return bool(labels.all() or not labels.any()) and self._within.confirms(rule, labels)
+        return super().confirms(rule, labels) and self._within.realises(labels, Work(budget=None))
 
     def owns(self, rule: Rule) -> bool:
         return isinstance(rule, EstimatorRule)
 
     def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        rule, errors = self._fit(labels, work)
-        return rule, errors == 0
+        """The fitted clone, or a constant if that makes fewer errors."""
+        ones = int(labels.sum())
+        trained = self._trained(labels, work) if 0 < ones < len(labels) else None
+        errors = len(labels) + 1 if trained is None else np.count_nonzero(trained[1] != labels)
+        for wrong, label in sorted([(ones, False), (len(labels) - ones, True)]):
+            if wrong < errors and (constant := self._constant(label, work)) is not None:
+                return constant, wrong == 0
+        if trained is None:
+            raise ValueError(f"{self.family!r} gave no labelling of these points")
+        return self._checked_rule(*trained, work), not errors
 
     @cached_property
     def _floats(self) -> Array:
         return _as_floats(self.points)
 
-    def _fit(self, labels: Labels, work: Work) -> tuple[Rule, int]:
-        """The fitted clone and its errors, or the better constant if that makes fewer."""
+    def _trained(self, labels: Labels, work: Work) -> tuple[Any, Labels] | None:
         work.check()
-        ones = int(labels.sum())
-        least = min(ones, len(labels) - ones)
-        if least and (trained := self.family._train(self._floats, labels)) is not None:
-            model, predicted = trained
-            if (errors := np.count_nonzero(predicted != labels)) <= least:
-                settings = import_extra("sklearn", "sklearn").get_config()
-                rule = EstimatorRule(model, _reading=self.points.reading, _settings=settings)
-                return rule, int(errors)
+        return self.family._train(self._floats, labels)
+
+    def _checked_rule(self, model: Any, predicted: Labels, work: Work) -> Rule:
+        if self._within is not None and not self._within.realises(predicted, work.local()):
+            shown = "".join(map(str, predicted[:40].astype(int))) + "…" * (len(self) > 40)
+            raise NotWithinError(
+                f"{self.family._name} is not within {self.family.within!r}: it gave {len(self)} "
+                f"points the labels {shown}, which no rule of that family does"
+            )
+        settings = import_extra("sklearn", "sklearn").get_config()
+        return EstimatorRule(model, _reading=self.points.reading, _settings=settings)
+
+    def _constant(self, label: bool, work: Work) -> Rule | None:
+        """A model cannot be fitted to one class. The lent bounds cover only `within`'s rules."""
+        work.check()
+        if self._within is not None and len(self):
+            found = self._within.separate(np.full(len(self), label), work.local())
+            return found if isinstance(found, Rule) else None
         constant = import_extra("sklearn.dummy", "sklearn").DummyClassifier()
-        constant.fit(np.zeros((1, self.points.dim)), [int(ones > least)])
-        return EstimatorRule(constant, _reading=self.points.reading), least
+        constant.fit(np.zeros((1, self.points.dim)), [int(label)])
+        return EstimatorRule(constant, _reading=self.points.reading)
 
 
 class Estimator(BuiltIn):
@@ -109,6 +171,10 @@ class Estimator(BuiltIn):
     model : classifier
         It is cloned for each fit. Every `random_state` of None in it becomes 0, also in its
         splitters and candidates, so that results repeat.
+    within : Family, optional
+        A family that holds all the model's rules, such as `Hyperplanes()` for a linear model. It
+        lends its upper bounds, and with them its guarantees. A fit whose labels it cannot give
+        raises ValueError.
 
     Examples
     --------
@@ -119,16 +185,20 @@ class Estimator(BuiltIn):
     """
 
     exact = False
+    # An instance has its own only if one was given, so that stored identities stay.
+    within: Family | None = None
 
     _trace_type = _EstimatorTrace
-    _abilities = Abilities(runs_user_code=True, sees="nothing")
+    _abilities = Abilities(capacity_is_exact=False, runs_user_code=True, sees="nothing")
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, within: Family | None = None) -> None:
         base = import_extra("sklearn.base", "sklearn")
         if not isinstance(model, base.BaseEstimator) or not base.is_classifier(model):
             raise TypeError(
                 f"model must be an instance of a scikit-learn classifier, not {model!r:.80}"
             )
+        if within is not None:
+            self.within = _enclosing_family(within)
         self._name = " ".join(repr(model).split())
         self._model = seeded_clone(model)
         settings = self._model.get_params()
@@ -136,13 +206,27 @@ class Estimator(BuiltIn):
         self._members = 1 + sum(size for size in sizes if isinstance(size, int))
 
     def __repr__(self) -> str:
-        return f"Estimator({self._name})"
+        within = "" if self.within is None else f", within={self.within!r}"
+        return f"Estimator({self._name}{within})"
+
+    def capacity(self, dim: int) -> int | None:
+        """An upper bound on the VC dimension: that of `within`."""
+        return None if self.within is None else self.within.capacity(dim)
+
+    def growth(self, dim: int) -> GrowthFunction:
+        """An upper bound on the growth function: that of `within`, or else 2^l."""
+        if self.within is None:
+            return super().growth(dim)
+        return dataclasses.replace(self.within.growth(dim), exact=False)
 
     def _identity(self) -> str:
-        return f"Estimator {describe(self._model)}"
+        within = "" if self.within is None else f" within {self.within._identity()}"
+        return f"Estimator {describe(self._model)}{within}"
 
     def _check(self, points: Points) -> None:
         _as_floats(points)
+        if self.within is not None:
+            self.within._check(points)
 
     def _train(self, X: Array, labels: Labels) -> tuple[Any, Labels] | None:
         """None if the model rejects this labelling, such as for having too few of a class."""
@@ -164,6 +248,23 @@ class Estimator(BuiltIn):
         with _quietly():
             model.fit(X.copy(), labels.astype(int))
             return model, np.asarray(model.predict(X.copy())).reshape(len(X)) == 1
+
+
+def as_family(family: Any) -> Family:
+    """The first argument of a public function, which may be a bare classifier."""
+    return Estimator(family) if is_model(family) else require_family(family)
+
+
+def _enclosing_family(within: Any) -> Family:
+    if not isinstance(within, Family):
+        raise TypeError(
+            f"within must be a Family instance such as vcgrowth.Hyperplanes(), not {within!r:.80}"
+        )
+    if not within.exact:
+        raise ValueError(f"within must overlook no labelling, but {within!r:.80} may")
+    if within._abilities.abstains:
+        raise ValueError(f"within must label every point, as a model does; {within!r:.80} does not")
+    return within
 
 
 def _as_floats(points: Points) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.identity import identity
@@ -76,6 +77,7 @@ def best_fit(
     >>> fit.errors, fit.exact
     (1, True)
     """
+    family = as_family(family)
     trace = trace_for(family, X, floats)
     labels = read_labels(y, len(trace))
     work = plan_work(

@@ -7,6 +7,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import LowerBound
 from vcgrowth._base.types import Floats
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.abilities import METHODS
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.irrational import trace_for_counting
@@ -70,6 +71,7 @@ def count(
     >>> vg.count(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]])
     14
     """
+    family = as_family(family)
     checks.choice("method", method, METHODS)
     trace = trace_for_counting(family, X, floats)
     if method not in family._abilities.methods:

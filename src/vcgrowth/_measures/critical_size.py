@@ -13,6 +13,7 @@ from vcgrowth._base.confidence import least_share
 from vcgrowth._base.limits import DEFAULT_BUDGET, MAX_POINTS
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.fit_share import FitShare, fitting_trials, share_curve
 from vcgrowth._measures.identity import identity
@@ -112,6 +113,7 @@ def critical_size(
     >>> round(found.value), found.low < 5 < found.high
     (5, True)
     """
+    family = as_family(family)
     samples = checks.whole("samples", samples, 1)
     confidence = checks.proportion("confidence", confidence)
     origin = source_for(family, source, floats)

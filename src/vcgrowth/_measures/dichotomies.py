@@ -9,6 +9,7 @@ import numpy as np
 
 from vcgrowth._base.limits import DEFAULT_BUDGET, MAX_BYTES, require_memory, roughly
 from vcgrowth._base.types import Floats, Growth, Labels, Packed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
@@ -58,6 +59,7 @@ def dichotomies(
     >>> sorted(vg.dichotomies(vg.Thresholds(), [3, 1, 2]).astype(int).tolist())
     [[0, 0, 0], [1, 0, 0], [1, 0, 1], [1, 1, 1]]
     """
+    family = as_family(family)
     trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     _refuse_early(trace, work.local())
@@ -110,6 +112,7 @@ def iter_dichotomies(
     >>> sum(len(chunk) for chunk in vg.iter_dichotomies(vg.Hyperplanes(), square))
     14
     """
+    family = as_family(family)
     trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     warn_about_counts(trace, X)

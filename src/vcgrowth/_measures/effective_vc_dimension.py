@@ -10,6 +10,7 @@ import numpy as np
 from vcgrowth._base import checks
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Labels, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
@@ -150,6 +151,7 @@ def effective_vc_dimension(
     >>> round(vg.effective_vc_dimension(linear, stats.norm([0] * 5), rng=0).value)
     5
     """
+    family = as_family(family)
     halves = None if sizes is None else read_sizes(sizes, minimum=1)
     samples = checks.whole("samples", samples, 2)
     confidence = checks.proportion("confidence", confidence)

@@ -1,16 +1,20 @@
 """An estimate of the number of dichotomies, where counting them is out of reach."""
 
+import dataclasses
 import math
 import warnings
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from vcgrowth._base import checks
-from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
+from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError, require_memory
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Seed
 from vcgrowth._base.unbiased import bits_at_most
+from vcgrowth._families.estimator import as_family
+from vcgrowth._families.generic.estimating import Effort, Method, cheap_steps, upper_bits
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
@@ -25,6 +29,8 @@ _PILOT_SAMPLES = 200
 _WANTED_ERROR = 0.01
 _FEWEST_SAMPLES, _USUAL_SAMPLES, _MOST_SAMPLES = 30, 1000, 100_000
 _USUAL_STEPS = 3 * 10**10
+# Decisions often take longer than their price, as the fits of a model do.
+_DECIDING_STEPS = 10**10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -34,7 +40,7 @@ class CountEstimate(Result):
     Attributes
     ----------
     log2 : float
-        log₂ of an unbiased estimate of Δ.
+        log₂ of an estimate of Δ.
     low, high : float
         The interval.
     upper : float
@@ -44,9 +50,15 @@ class CountEstimate(Result):
     samples, effective_samples
         How many were drawn, and how many equal ones they are worth.
     exact : bool
-        True if the family has no estimator, and Δ was counted.
+        True if Δ was counted, for a family that overlooks no labelling.
     proved : bool
         Whether the interval holds at its confidence on every input, with no assumption.
+    method : {"paths", "count", "share", "enumeration", "listing"}
+        The family's own estimator, a count, the share of random labellings that fit, stochastic
+        enumeration, or a part of the list. The last two have little but `upper` to limit Δ above.
+    lower_bound : bool
+        True if the family may overlook labellings. The estimate and its interval are then for those
+        that it finds, as `count` is, and only `upper` limits the others.
     """
 
     log2: float
@@ -59,6 +71,8 @@ class CountEstimate(Result):
     effective_samples: float
     exact: bool = False
     proved: bool = False
+    method: Method | None = None
+    lower_bound: bool = False
 
 
 def estimate_count(
@@ -75,15 +89,16 @@ def estimate_count(
     executor: Executor | None = None,
     checkpoint: Checkpoint = None,
 ) -> CountEstimate:
-    """Estimate Δ from random paths down the tree that `count` would walk in full.
+    """Estimate Δ for any family, with an interval that holds on every input.
 
-    The interval holds on every input.
+    A family without an estimator of its own is counted where that is cheap. Otherwise Δ comes from
+    the share of random labellings that fit or, if too few do, from stochastic enumeration.
 
     Parameters
     ----------
     samples : int, optional
-        The number of paths; the interval narrows with its square root. By default, a trial run
-        chooses up to 100,000.
+        The number of paths or labellings; the interval narrows with its square root. By default, a
+        trial run chooses up to 100,000.
     confidence : float
     rng : None, int or numpy.random.Generator
     family, X, floats, budget, workers, progress, executor, checkpoint
@@ -105,13 +120,12 @@ def estimate_count(
     >>> round(vg.estimate_count(vg.Hyperplanes(), cube, rng=0).log2, 1)
     57.0
     """
+    family = as_family(family)
     if samples is not None:
         samples = checks.whole("samples", samples, 1)
         require_memory(100 * samples, f"Keeping {samples} samples", "Lower samples.")
     confidence = checks.proportion("confidence", confidence)
     trace = trace_for(family, X, floats)
-    if not family.exact:
-        raise ValueError(f"{family!r} gives only lower bounds, so its Δ cannot be estimated")
     work = plan_work(
         workers=workers,
         progress=progress,
@@ -124,22 +138,62 @@ def estimate_count(
     )
     warn_about_counts(trace, X)
     seed = resumable_seed(rng, work)
-    if not family._abilities.estimates:
-        total = trace.count(work)
-        counted, upper = math.log2(total), bits_at_most(total)
-        return CountEstimate(counted, counted, counted, upper, True, confidence, 0, 0.0, True, True)
-    if samples is None:
-        samples = _samples_needed(trace, seed, work)
-        if work.journal:
-            samples = int(work.journal.remember("samples", samples))
-    estimate = estimate_from_paths(trace, samples, confidence, seed, work)
+    if family._abilities.estimates:
+        if samples is None:
+            samples = _samples_needed(trace, seed, work)
+            if work.journal:
+                samples = int(work.journal.remember("samples", samples))
+        estimate = estimate_from_paths(trace, samples, confidence, seed, work)
+    elif (counted := _counted(trace, confidence, work)) is not None:
+        estimate = counted
+    else:
+        effort = Effort(min(_DECIDING_STEPS, (work.budget or math.inf) / 2), _WANTED_ERROR, samples)
+        estimate = estimate_from_decisions(trace, effort, confidence, seed, work)
     if not estimate.reliable:
-        warnings.warn(
-            f"the {samples} samples are too few or too uneven, worth only "
-            f"{estimate.effective_samples:.1f} equal ones; the estimate is rough. Raise samples.",
-            stacklevel=2,
-        )
+        warnings.warn(_doubt(estimate, trace), stacklevel=2)
     return estimate
+
+
+def _doubt(estimate: CountEstimate, trace: Trace) -> str:
+    if estimate.method == "listing":
+        return (
+            "the family only lists its labellings, and they are too many, so the estimate is just "
+            "the number seen. Give it a method realises."
+        )
+    if estimate.method == "enumeration" and not trace.enclosing().family.exact:
+        return (
+            "too few random labellings fit, and the family may overlook some, so the estimate "
+            "may be far too low. For a model, name a family that it is within."
+        )
+    return (
+        f"the {estimate.samples} samples are too few or too uneven, worth only "
+        f"{estimate.effective_samples:.1f} equal ones; the estimate is rough. Raise samples."
+    )
+
+
+def _counted(trace: Trace, confidence: float, work: Work) -> CountEstimate | None:
+    """None unless a count is cheap."""
+    exact = trace.family.exact
+    if not trace.family._abilities.counts_directly:
+        work = dataclasses.replace(work, budget=min(cheap_steps(trace), work.budget or math.inf))
+    with suppress(TooLargeError):
+        total = max(trace.count(work), 1)
+        bits, upper = math.log2(total), bits_at_most(total) if exact else upper_bits(trace, work)
+        return CountEstimate(
+            bits, bits, bits, upper, True, confidence, 0, 0.0, exact, True, "count", not exact
+        )
+    return None
+
+
+def estimate_from_decisions(
+    trace: Trace, effort: Effort, confidence: float, seed: int, work: Work
+) -> CountEstimate:
+    """For a family that has no estimator of its own."""
+    found = trace.estimate(effort, (1 - confidence) / 2, seed, work)._asdict()
+    del found["steps"]
+    return CountEstimate(
+        **found, confidence=confidence, proved=True, lower_bound=not trace.family.exact
+    )
 
 
 def _samples_needed(trace: Trace, seed: int, work: Work) -> int:
@@ -167,5 +221,14 @@ def estimate_from_paths(
     high = max(trace.upper_limit(estimates, tail, seed, work), bits)
     reliable = effective >= _LEAST_EFFECTIVE_SAMPLES
     return CountEstimate(
-        bits, low, high, upper, reliable, confidence, samples, effective, proved=True
+        bits,
+        low,
+        high,
+        upper,
+        reliable,
+        confidence,
+        samples,
+        effective,
+        proved=True,
+        method="paths",
     )

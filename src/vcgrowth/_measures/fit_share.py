@@ -11,6 +11,7 @@ from vcgrowth._base.confidence import least_share
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Indices, Labels, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.lifted import COVER
@@ -133,6 +134,7 @@ def fit_share(
     >>> curve.share.round(1).tolist()
     [1.0, 0.5, 0.0]
     """
+    family = as_family(family)
     sizes, samples = read_sizes(sizes), checks.whole("samples", samples, 1)
     confidence = checks.proportion("confidence", confidence)
     origin = source_for(family, source, floats, sizes if groups is None else ())

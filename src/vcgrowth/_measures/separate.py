@@ -9,6 +9,7 @@ import numpy as np
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Indices, Labels
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._kernels.arithmetic import default_arithmetic
@@ -120,6 +121,7 @@ def separate(
     >>> xor.separable, xor.obstruction.tolist(), xor.verify()
     (False, [0, 1, 2, 3], True)
     """
+    family = as_family(family)
     given = points_for(family, X, floats)
     labels = read_labels(y, len(given))
     work = plan_work(workers=workers, progress=progress, budget=budget)

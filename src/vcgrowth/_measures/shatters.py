@@ -8,6 +8,7 @@ import numpy as np
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats, Labels
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._points.repeats import equal_pair
 from vcgrowth._rounding import warn_about_shattering
@@ -77,6 +78,7 @@ def shatters(
     >>> line.shattered, line.missing.tolist()
     (False, [True, False, True])
     """
+    family = as_family(family)
     trace = trace_for(family, X, floats)
     work = plan_work(workers=workers, progress=progress, budget=budget)
     repeated = equal_pair(trace.points)

@@ -7,9 +7,10 @@ from vcgrowth._algorithms.linear.whitney.planning import WHITNEY_METHODS
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.types import Floats
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.hyperplanes import Hyperplanes
 from vcgrowth._families.polynomials import Polynomials
-from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.irrational import QuadraticTrace, has_vectors, trace_for_counting
 from vcgrowth._families.protocol.lifted import LiftedTrace
 from vcgrowth._measures.identity import identity
@@ -67,7 +68,8 @@ def whitney_numbers(
     >>> vg.whitney_numbers(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]])
     [1, 4, 6, 3]
     """
-    if not (has_vectors(require_family(family)) and isinstance(family, Hyperplanes | Polynomials)):
+    family = as_family(family)
+    if not (has_vectors(family) and isinstance(family, Hyperplanes | Polynomials)):
         raise ValueError(
             "Whitney numbers need Hyperplanes or Polynomials, whose dichotomies are the chambers "
             f"of an arrangement, not {family!r:.80}"

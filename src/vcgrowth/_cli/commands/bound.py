@@ -160,7 +160,7 @@ def _named_rules(
         options.refuse_options("family", "dim", unless="without --capacity")
         return bounds.sauer(capacity), f"VC dimension {capacity}"
     name = family_name(family)
-    if dim is None and not name.startswith(_ON_A_LINE):
+    if dim is None and name.partition(":")[0] not in _ON_A_LINE:
         raise InputError(f"give --dim for {name}, or --capacity, or --rules, or a labelled FILE")
     dim = checks.whole("--dim", 1 if dim is None else dim, 1)
     return family.growth(dim), f"{name} in R^{dim}"
@@ -174,14 +174,21 @@ def _measure(
     fit = vg.best_fit(family, data.X, data.labels(), **work)
     fitted = {"errors": fit.errors, "eta": given["eta"]}
     result = {"columns": data.columns, "errors": fit.errors, "errors_exact": fit.exact}
-    try:
-        count = vg.count(family, data.X, **work)
-    except TooLargeError:
-        note("the dichotomies are too many to count within --budget, so a proved bound stands in")
-        count = count_bound(family, data.X, given["floats"])
-        result |= {"count": None, "count_at_most": count}
+    # A model's own count is a lower bound, which guarantees nothing.
+    holder = family.within if isinstance(family, vg.Estimator) and family.within else family
+    count = None
+    if not holder.exact:
+        note("the family may overlook labellings, so a proved bound stands in for its count")
     else:
-        result |= {"count": count, "count_at_most": count}
+        try:
+            count = vg.count(holder, data.X, **work)
+        except TooLargeError:
+            note(
+                "the dichotomies are too many to count within --budget, so a proved bound stands in"
+            )
+    result["count"] = count if family.exact else None
+    count = count_bound(family, data.X, given["floats"]) if count is None else count
+    result["count_at_most"] = count
     if family._abilities.abstains:
         note("a count with a margin says nothing about new points, so it gives no bound")
         result["risk_from_count"] = None
@@ -191,7 +198,7 @@ def _measure(
         result["risk_from_count"] = risk
     if given["rademacher"]:
         result["risk_from_rademacher"] = bounds.risk_from_rademacher(
-            family, data.X, rng=given["seed"], **fitted, **work
+            holder, data.X, rng=given["seed"], **fitted, **work
         )
     return result
 

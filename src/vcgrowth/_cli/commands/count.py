@@ -19,6 +19,12 @@ from vcgrowth._measures.summary import summarise_points
 # The JSON keys, and the fields to print in their place.
 Answer = tuple[dict[str, Any], dict[str, object]]
 
+_METHODS = {
+    "share": "the share of random labellings that fit",
+    "enumeration": "stochastic enumeration, which limits the count only from below",
+    "listing": "a part of the list, which limits the count only from below",
+}
+
 
 @click.command("count")
 @options.family_option
@@ -88,8 +94,9 @@ def _counted(
         other = count(family, data.X, method=other_method, **unsaved)
     numbers = vg.whitney_numbers(family, data.X, method=method, **work) if whitney else []
     total = sum(numbers) if whitney else count(family, data.X, method=method, **work)
-    result: dict[str, Any] = {"count": total, "log2": math.log2(total), "exact": True}
-    fields: dict[str, object] = {"Dichotomies": digits(total), "log2": f"{result['log2']:.4f}"}
+    bits, least = math.log2(max(total, 1)), "" if family.exact else "at least "
+    result: dict[str, Any] = {"count": total, "log2": bits, "exact": family.exact}
+    fields: dict[str, object] = {"Dichotomies": least + digits(total), "log2": f"{least}{bits:.4f}"}
     if whitney:
         result["whitney_numbers"] = numbers
         fields["Whitney numbers"] = ", ".join(map(digits, numbers))
@@ -103,12 +110,16 @@ def _counted(
 def _estimated(family: Family, data: Dataset, arguments: dict[str, Any]) -> Answer:
     found = vg.estimate_count(family, data.X, **arguments)
     fields: dict[str, object] = {"log2": f"{found.log2:.4f} (exact)"}
-    if not found.exact:
+    if found.method == "count" and not found.exact:
+        fields = {"log2": f"at least {found.log2:.4f}", "Proved at most": f"{found.upper:.4f}"}
+    elif not found.exact:
         doubt = "" if found.reliable else " (unreliable)"
         fields = {
             "log2, estimated": f"{found.log2:.4f}",
             f"{found.confidence * 100:g}% interval": f"{found.low:.4f} to {found.high:.4f}{doubt}",
             "Proved at most": f"{found.upper:.4f}",
             "Samples": f"{found.samples} ({found.effective_samples:.0f} effective)",
+            "From": _METHODS.get(str(found.method)),
+            "Counts": "only the labellings that were fitted" if found.lower_bound else None,
         }
     return found.to_dict(), fields

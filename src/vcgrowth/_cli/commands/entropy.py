@@ -50,7 +50,9 @@ def command(
     work |= {"samples": samples, "confidence": confidence, "rng": seed, "floats": floats}
     curve = entropy(family, source.X, sizes, **work)
     if not curve.reliable.all():
-        note("for some sizes, the estimator's weights are too uneven to trust the interval")
+        note("for some sizes, the estimates are rough, and the entropy is probably too low")
+    if not curve.exact:
+        note("only the labellings that were fitted are counted, so the entropy is a lower bound")
     if plot is not None:
         with drawing(plot) as figure:
             figure.set_size_inches(10, 4.2)

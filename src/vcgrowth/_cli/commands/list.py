@@ -14,6 +14,7 @@ from vcgrowth._base.files import replacing
 from vcgrowth._base.types import Array, Floats, Packed
 from vcgrowth._cli import labelling_plots, options
 from vcgrowth._cli.errors import InputError
+from vcgrowth._cli.output import note
 from vcgrowth._cli.plot_option import plot_option, writable
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
@@ -65,6 +66,8 @@ def command(
         labelling_plots.draw_gallery(plot, family, data, work)
     size = len(data.X)
     report = Report(family, data)
+    if not family.exact:
+        note("a failed fit proves nothing, so the list may lack labellings")
     with closing(iter_dichotomies(family, data.X, **work)) as chunks:
         if output is None:
             if as_json:

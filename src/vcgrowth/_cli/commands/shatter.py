@@ -50,6 +50,8 @@ def command(
         labelling_plots.draw_separation(plot, example, data, f"{family_name(family)}: {verdict}")
     result = found.to_dict()
     fields: dict[str, object] = {"Shattered": "yes" if found else "no"}
+    if not found.exact:
+        fields["Shattered"] = "not shown: a fit failed, which proves nothing"
     report = Report(family, data)
     if not found:
         fields |= report.caution()

@@ -13,6 +13,7 @@ from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.vc_dimension.function import vc_dimension
+from vcgrowth._measures.vc_dimension.near_shattering import CONFIDENCE, SHARE
 from vcgrowth._plots.labellings import name_axes
 
 
@@ -58,5 +59,11 @@ def command(
     if isinstance(source, Dataset) and found.rows is not None:
         result["lines"] = source.lines[found.rows]
         fields["Shattered"] = source.locate(found.rows)
-    fields["In theory"] = found.capacity
+    if found.nearly_shattered is not None:
+        fields["Nearly shattered"] = (
+            f"{found.nearly_shattered} points (with {CONFIDENCE:.0%} confidence, "
+            f"at least {SHARE:.0%} of their labellings fit)"
+        )
+    is_bound = found.capacity is not None and not family._abilities.capacity_is_exact
+    fields["In theory"] = f"at most {found.capacity}" if is_bound else found.capacity
     Report(family, source).print(as_json, result, fields)

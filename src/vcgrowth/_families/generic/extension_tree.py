@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from vcgrowth._base.limits import TooLargeError
+from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError
 from vcgrowth._base.types import Labels, Packed
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._points import Points
@@ -50,12 +50,13 @@ def meter_for(trace: Trace, work: Work) -> Meter:
     return Meter(f"the search over the labellings of {trace.family!r}", work.budget)
 
 
-def _require_exhaustive(trace: Trace, work: Work) -> float:
+def _require_exhaustive(trace: Trace, work: Work, advice: str = "") -> float:
     what = f"Deciding all 2^{len(trace)} labellings for {trace.family!r}"
     if len(trace) > MAX_EXHAUSTIVE:
-        raise TooLargeError(f"{what} is beyond the limit of {MAX_EXHAUSTIVE} distinct points.")
+        limit = f"the limit of {MAX_EXHAUSTIVE} distinct points"
+        raise TooLargeError(f"{what} is beyond {limit}. {advice}".strip())
     steps = 2 ** len(trace) * trace.decision_steps()
-    work.require(steps, what)
+    work.require(steps, what, advice)
     return steps
 
 
@@ -93,7 +94,7 @@ class ExtensionTree:
         return frontier.spent + frontier.remaining
 
     def count(self, work: Work) -> int:
-        frontier = self._frontier(work.local())
+        frontier = self._frontier(work.local(), ESTIMATE_INSTEAD)
         if frontier.depth == len(self._trace):
             return len(frontier.codes)
         # Python code gains nothing from threads, and a user's may not be safe in them.
@@ -119,20 +120,21 @@ class ExtensionTree:
         meter.spend(frontier.spent)
         return meter
 
-    def _frontier(self, work: Work) -> _Frontier:
+    def _frontier(self, work: Work, advice: str = "") -> _Frontier:
         if not self._prunes:
-            steps = _require_exhaustive(self._trace, work)
+            steps = _require_exhaustive(self._trace, work, advice)
             depth = max(min(len(self._trace) - 1, _TASKS.bit_length() - 1), 0)
             return _Frontier(depth, list(range(1 << depth)), 0, steps)
-        frontier = self._piloted = self._piloted or self._pilot(work)
-        self._require(frontier.spent + frontier.remaining, work)
+        frontier = self._piloted = self._piloted or self._pilot(work, advice)
+        self._require(frontier.spent + frontier.remaining, work, advice)
         return frontier
 
-    def _require(self, steps: float, work: Work) -> None:
+    def _require(self, steps: float, work: Work, advice: str) -> None:
         points = f"{len(self._trace)} distinct points"
-        work.require(steps, f"Searching the labellings of {points} for {self._trace.family!r}")
+        what = f"Searching the labellings of {points} for {self._trace.family!r}"
+        work.require(steps, what, advice)
 
-    def _pilot(self, work: Work) -> _Frontier:
+    def _pilot(self, work: Work, advice: str) -> _Frontier:
         """Go down level by level for a while, and estimate the steps that remain."""
         size, meter = len(self._trace), meter_for(self._trace, work)
         depth, codes, widths = 0, [0], [1]
@@ -145,7 +147,7 @@ class ExtensionTree:
             remaining = (
                 2 * len(codes) * float(growth.sum()) * self._head((depth + size + 1) // 2)[1]
             )
-            self._require(meter.spent + remaining, work)
+            self._require(meter.spent + remaining, work, advice)
             if foretells:
                 return _Frontier(depth, codes, meter.spent, remaining)
             codes = [child for code in codes for child in self._children(code, depth, meter, work)]

@@ -1,15 +1,18 @@
 """The traces of a user's family: the only calls to its two methods, with their answers checked."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
 
-from vcgrowth._base.limits import require_memory
+from vcgrowth._base.limits import TooLargeError, require_memory
 from vcgrowth._base.types import Array, Indices, Labels, Packed
 from vcgrowth._families.generic import deciding, fitting
+from vcgrowth._families.generic.estimating import Effort, Estimate, upper_bits
 from vcgrowth._families.generic.extension_tree import from_code, meter_for, packed
 from vcgrowth._families.generic.rules import FunctionRule, TableRule
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
@@ -131,6 +134,20 @@ class ListedTrace(DecidedTrace):
 
     def price(self, work: Work) -> float:
         return self._tallied(work)[1]
+
+    def estimate(self, effort: Effort, tail: float, seed: int, work: Work) -> Estimate:
+        """Without `realises`, one decision costs a whole list, and a part of one shows more."""
+        if self._decides:
+            return super().estimate(effort, tail, seed, work)
+        each, seen = self.distinct()._row_steps(), 0
+        steps = each * (effort.samples or max(effort.steps // each, 1))
+        work.require(steps, f"Listing some labellings of {self.family!r}")
+        with suppress(TooLargeError):
+            for _ in self._codes(dataclasses.replace(work, budget=steps)):
+                seen += 1
+        bits, upper, whole = math.log2(max(seen, 1)), upper_bits(self, work), bool(self._tally)
+        high = bits if whole else upper
+        return Estimate(bits, bits, high, upper, whole, seen, float(seen), "listing", steps)
 
     def iter_packed(self, work: Work) -> Iterator[Packed]:
         return packed(self._codes(work), self.points)

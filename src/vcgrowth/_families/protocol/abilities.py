@@ -15,7 +15,7 @@ class Abilities(NamedTuple):
     methods: tuple[str, ...] = ("auto", "recursion", "lp", "exhaustive")
     #: Whether it counts much faster than it lists.
     counts_directly: bool = False
-    #: Whether its trace has `sample_counts`.
+    #: Whether its trace has `sample_counts`. If not, `Trace.estimate` serves.
     estimates: bool = False
     #: Whether its trace has `largest_shattered`.
     finds_dimension: bool = False

@@ -1,5 +1,6 @@
 """The base class of all families."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -68,7 +69,14 @@ def rows_of(trace: Trace) -> Iterator[Labels]:
     return (labels for chunk in trace.iter_packed(Work()) for labels in unpack(chunk, len(trace)))
 
 
+def is_model(value: Any) -> bool:
+    """Whether it is an object of scikit-learn, which whoever made one has imported."""
+    return isinstance(value, getattr(sys.modules.get("sklearn.base"), "BaseEstimator", ()))
+
+
 def require_family(family: Any) -> Family:
+    if is_model(family):
+        raise TypeError(f"a model is no Family here; pass vcgrowth.Estimator({family!r:.80})")
     if not isinstance(family, Family):
         raise TypeError(
             f"family must be a Family instance such as vcgrowth.Hyperplanes(), not {family!r:.80}"

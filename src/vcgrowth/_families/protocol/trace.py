@@ -10,7 +10,7 @@ import numpy as np
 
 from vcgrowth._base.types import Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
-from vcgrowth._families.generic import deciding, extension_tree, fitting
+from vcgrowth._families.generic import deciding, estimating, extension_tree, fitting
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._points import Points
 from vcgrowth._points.repeats import equal_pair
@@ -78,6 +78,16 @@ class Trace(Generic[F]):
     def upper_limit(self, estimates: Estimates, tail: float, seed: int, work: Work) -> float:
         """Bits that fall short of log₂ Δ with probability at most `tail`."""
         return estimates.upper_limit(tail, bits_at_most(self.count_bound(work)))
+
+    def estimate(
+        self, effort: estimating.Effort, tail: float, seed: int, work: Work
+    ) -> estimating.Estimate:
+        """Δ with limits that each fail with probability `tail`, for lack of `sample_counts`."""
+        return estimating.estimate(self.distinct(), effort, tail, seed, work)
+
+    def enclosing(self) -> Trace:
+        """A trace with all these labellings that overlooks none, if one is known; else this one."""
+        return self
 
     def count_bound(self, work: Work) -> int:
         """The best proved bound on Δ that takes no count."""

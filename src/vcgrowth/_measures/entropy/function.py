@@ -10,6 +10,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.confidence import mean_limits
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Floats, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.entropy.measuring import ESTIMATES_SHARE, Measuring
@@ -61,9 +62,9 @@ def entropy(
     floats : {"auto", "decimal", "binary"}
         The exact number that a float stands for. "auto" decides once for the source.
     budget : float or None
-        The most steps, each about a nanosecond of one core, to accept at one size. A family with
-        an estimator uses it for a sample that would take more than 1/5000 of this. None lifts the
-        limit, and counts every sample.
+        The most steps, each about a nanosecond of one core, to accept at one size. A sample that
+        is too dear to count is estimated, as by `estimate_count`. None lifts the limit, and counts
+        every sample.
     workers, progress, executor, checkpoint
         As in `count`. None of them changes the result.
 
@@ -74,7 +75,7 @@ def entropy(
     Raises
     ------
     TooLargeError
-        If a size is beyond the budget and the family has no estimator.
+        If even estimates at some size are beyond the budget.
 
     References
     ----------
@@ -89,6 +90,7 @@ def entropy(
     >>> vg.entropy(vg.Thresholds(), [1, 2, 3, 4, 5], sizes=[1, 3]).mean
     array([1., 2.])
     """
+    family = as_family(family)
     sizes = read_sizes(sizes)
     confidence = checks.proportion("confidence", confidence)
     if samples is not None:

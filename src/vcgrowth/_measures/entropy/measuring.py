@@ -11,7 +11,7 @@ from vcgrowth._base.limits import TooLargeError
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._measures.entropy.plan import Plan
-from vcgrowth._measures.estimate_count import estimate_from_paths
+from vcgrowth._measures.estimate_count import estimate_from_decisions, estimate_from_paths
 from vcgrowth._measures.sampling.sources import Batch, DataSet, Source
 from vcgrowth._measures.sampling.subsets import count_subsets, numbered_subsets
 from vcgrowth._work import Work
@@ -65,7 +65,10 @@ class Measuring:
     def _estimate(self, sample: Trace, plan: Plan, rng: Generator, stop: StopFlag) -> list[Any]:
         work = Work(stop=stop, budget=None)
         confidence = 1 - self.risk_of_one_estimate(plan)
-        found = estimate_from_paths(sample, plan.paths, confidence, root_seed(rng), work)
+        if sample.family._abilities.estimates:
+            found = estimate_from_paths(sample, plan.paths, confidence, root_seed(rng), work)
+        else:
+            found = estimate_from_decisions(sample, plan.effort, confidence, root_seed(rng), work)
         return [*map(float, (found.log2, found.low, found.high)), bool(found.reliable), True]
 
     def risk_of_one_estimate(self, plan: Plan) -> float:

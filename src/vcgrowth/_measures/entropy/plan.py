@@ -2,13 +2,16 @@
 
 import dataclasses
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 from vcgrowth._base.limits import TooLargeError, roughly
+from vcgrowth._families.generic.estimating import Effort, cheap_steps
+from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.sampling.sources import DataSet, Source
 from vcgrowth._measures.sampling.subsets import priced_count, subset_total
 from vcgrowth._work import Work
-from vcgrowth._work.seeds import generator_for
+from vcgrowth._work.seeds import generator_for, root_seed
 
 _FEWEST_SAMPLES = 10
 _MOST_SAMPLES = 2000
@@ -26,6 +29,10 @@ _MOST_PATHS = 2000
 # A small budget gets a rough estimate, marked unreliable, before it gets a refusal.
 _ROUGH_PATHS = 8
 
+# For one sample of a family without an estimator of its own. The errors average out over samples.
+_DECIDING_STEPS = 10**9
+_DECIDING_ERROR = 0.1
+
 
 class Plan(NamedTuple):
     """The work at one size. A checkpoint stores it, so that its tasks stay the same."""
@@ -35,8 +42,13 @@ class Plan(NamedTuple):
     enumerated: bool
     steps_each: float
     # The budget of one count, and the estimator's paths for a sample beyond it (0: refuse).
+    # For a family without an estimator of its own, `paths` is the steps to aim for instead.
     budget_each: float | None
     paths: int
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(self.paths, _DECIDING_ERROR)
 
 
 def plan_size(source: Source, size: int, samples: int | None, seed: int, work: Work) -> Plan:
@@ -58,18 +70,35 @@ def plan_size(source: Source, size: int, samples: int | None, seed: int, work: W
         share = min(share, _COUNTING_SHARE * max(_FEWEST_SAMPLES / fewest, 1))
 
     budget_each = None if work.budget is None else work.budget * share
+    counting = budget_each
+    if budget_each and not paths and not family._abilities.counts_directly:
+        counting = min(budget_each, cheap_steps(pilot))
     steps: float
     try:
-        steps = priced_count(pilot, dataclasses.replace(work, budget=budget_each))[1]
+        steps = priced_count(pilot, dataclasses.replace(work, budget=counting))[1]
     except TooLargeError as error:
-        if not paths:
-            raise _refusal(source, size, fewest, work.budget, error) from error
-        steps = paths * path_steps
-        work.require(fewest * steps, f"Estimating Δ for {fewest} samples of size {size}")
+        if paths:
+            steps = paths * path_steps
+            work.require(fewest * steps, f"Estimating Δ for {fewest} samples of size {size}")
+        else:
+            paths = math.ceil(min(_DECIDING_STEPS, (budget_each or math.inf) / 2))
+            each = dataclasses.replace(work.local(), budget=budget_each)
+            if (deciding := _deciding_steps(pilot, paths, seed, each)) is None:
+                raise _refusal(source, size, fewest, work.budget, error) from error
+            # The other samples are likely too dear to count as well, so little goes to trying.
+            steps, budget_each = deciding, deciding / 8
     wanted = samples or _clamp(aim / steps, fewest, _MOST_SAMPLES)
-    # Samples differ in cost. Without an estimator, one dearer than the pilot is counted anyway.
+    # Samples differ in cost. Without paths, one dearer than the pilot is counted anyway.
     budget_each = budget_each if paths else work.budget
     return Plan(size, int(min(wanted, total)), wanted >= total, steps, budget_each, paths)
+
+
+def _deciding_steps(pilot: Trace, aim: int, seed: int, work: Work) -> float | None:
+    """What an estimate from decisions takes, if the budget allows one."""
+    with suppress(TooLargeError):
+        own_seed = root_seed(generator_for(seed, len(pilot), 3))
+        return max(pilot.estimate(Effort(aim, _DECIDING_ERROR), 0.5, own_seed, work).steps, 1)
+    return None
 
 
 def _clamp(value: float, least: int, most: int) -> int:
@@ -81,6 +110,6 @@ def _refusal(
 ) -> TooLargeError:
     share = "" if budget is None else f", each with its share of the budget of {roughly(budget)}"
     return TooLargeError(
-        f"The entropy at size {size} needs {samples} counts{share}, and {source.family!r} has no "
-        f"estimator to use in their place. Choose smaller sizes or fewer samples. {error}"
+        f"The entropy at size {size} needs {samples} counts{share}, and estimates for "
+        f"{source.family!r} cost too much as well. Choose smaller sizes or fewer samples. {error}"
     )

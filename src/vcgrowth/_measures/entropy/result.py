@@ -34,7 +34,7 @@ class EntropyCurve(Result):
     estimated : ndarray of bool
         Whether some Δ was too large to count, and was estimated.
     reliable : ndarray of bool
-        False where the weights of an estimate were too uneven to trust. The interval then widens,
+        False where the samples of an estimate were too few or uneven. The interval then widens,
         and the mean tends to be too low.
     confidence : float
     exact : bool

@@ -10,6 +10,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.types import Floats, Indices, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.growth_function.result import GrowthCurve
@@ -76,6 +77,7 @@ def growth_function(
     >>> curve.counts, curve.exact.tolist()
     ([4, 7, 11], [True, True, True])
     """
+    family = as_family(family)
     sizes = read_sizes(sizes)
     samples = None if samples is None else checks.whole("samples", samples, 1)
     origin = source_for(family, source, floats, sizes)

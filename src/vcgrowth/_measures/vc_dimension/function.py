@@ -4,18 +4,20 @@ import bisect
 import math
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.types import Floats, Growth, Indices, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.lifted import LiftedTrace
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.sampling.sources import DataSet, Source, source_for
+from vcgrowth._measures.vc_dimension.near_shattering import SMALL_SET, NearShatterSearch
 from vcgrowth._measures.vc_dimension.result import VCDimension
 from vcgrowth._measures.vc_dimension.search import ShatterSearch
 from vcgrowth._rounding import warn_about_shattering
@@ -45,6 +47,9 @@ def vc_dimension(
     progress: Progress = False,
 ) -> VCDimension:
     """Find the largest set of a source's points that a family shatters.
+
+    For a model, the proof takes a fit to each of 2^l labellings, which ends near a dozen points.
+    Past that, the result has the largest set that is `nearly_shattered`.
 
     Parameters
     ----------
@@ -81,6 +86,7 @@ def vc_dimension(
     >>> vg.vc_dimension(vg.Intervals(k=2), [3, 1, 4, 1, 5, 9, 2, 6]).value
     4
     """
+    family = as_family(family)
     start = time.monotonic()
     seconds = math.inf if time_limit is None else checks.positive("time_limit", time_limit)
     origin = source_for(family, source, floats)
@@ -93,7 +99,7 @@ def vc_dimension(
 
 def largest_shattered_set(origin: Source, seconds: float, seed: int, work: Work) -> VCDimension:
     """`vc_dimension` on checked arguments."""
-    pool, rows, upper = search_source(origin, seconds, seed, work)
+    pool, rows, upper, nearly = search_source(origin, seconds, seed, work, nearly=True)
     return VCDimension(
         lower=len(rows),
         upper=upper,
@@ -102,13 +108,25 @@ def largest_shattered_set(origin: Source, seconds: float, seed: int, work: Work)
         capacity=origin.family.capacity(origin.dim),
         family=repr(origin.family),
         source=origin.kind,
+        nearly_shattered=None if nearly is None else len(nearly),
+        nearly_witness=None if nearly is None else pool.points.for_user(nearly),
     )
 
 
-def search_source(
-    origin: Source, seconds: float, seed: int, work: Work
-) -> tuple[Trace, Indices, float]:
+class Searched(NamedTuple):
     """The points that were searched, the rows of a shattered set, and a bound on any one's size."""
+
+    pool: Trace
+    rows: Indices
+    upper: float
+    # The rows of a larger set that is nearly shattered.
+    nearly: Indices | None
+
+
+def search_source(
+    origin: Source, seconds: float, seed: int, work: Work, nearly: bool = False
+) -> Searched:
+    """With `nearly`, a family that may overlook labellings spends up to half the time on that."""
     family, capacity = origin.family, origin.family.capacity(origin.dim)
     data = isinstance(origin, DataSet)
     with against_the_clock(work, max(seconds, _LEAST_SECONDS), "Searching") as timed:
@@ -121,9 +139,16 @@ def search_source(
         else:
             upper = _size_limit(_quick_bound(origin, timed), upper)
         search = ShatterSearch(pool.distinct(), int(min(upper, len(firsts))), seed, timed)
+        near = None
         with suppress(Stopped, TooLargeError):
+            if nearly and not family.exact and search.upper > SMALL_SET:
+                spread = NearShatterSearch(pool.distinct(), search.upper, seed)
+                near = spread.run(timed.within(timed.seconds_left() / 2))
+                search.try_prefixes(spread.grown)
             search.run(prove=data and family.exact)
-    return pool, np.sort(firsts[search.rows]), search.upper if data and family.exact else upper
+    near = None if near is None or len(near) <= len(search.rows) else np.sort(firsts[near])
+    upper = search.upper if data and family.exact else upper
+    return Searched(pool, np.sort(firsts[search.rows]), upper, near)
 
 
 def _or_inf(number: int | None) -> float:

@@ -28,6 +28,12 @@ class VCDimension(Result):
         The VC dimension over all of R^dim, from theory.
     family : str
     source : {"data", "distribution", "sampler"}
+    nearly_shattered : int or None
+        For a family that may overlook labellings, the size of a set of more than `lower` points on
+        which no labelling that was tried failed. With 95% confidence, at least 99% of all fit. It
+        is no bound: the others may fail.
+    nearly_witness : ndarray or None
+        Those points.
     value : int or None
         The VC dimension, if the bounds meet.
     """
@@ -39,6 +45,8 @@ class VCDimension(Result):
     capacity: int | None
     family: str
     source: SourceKind
+    nearly_shattered: int | None = None
+    nearly_witness: Array | None = None
 
     _derived = ("value",)
 

@@ -62,6 +62,13 @@ class ShatterSearch:
         except Unfinished as reached:
             self._record(reached.rows, reached.upper)
 
+    def try_prefixes(self, rows: Indices) -> None:
+        """Raise the lower bound along rows that seem shattered, until a labelling fails."""
+        for size in range(len(self.rows) + 1, len(rows) + 1):
+            if self._trace.take(rows[:size]).missing(self._work) is not None:
+                return
+            self.rows = rows[:size]
+
     def _record(self, rows: Indices, upper: int) -> None:
         self.rows = max(self.rows, np.asarray(rows, dtype=np.intp), key=len)
         self.upper = min(self.upper, max(upper, len(self.rows)))
