@@ -3,13 +3,13 @@
 import ast
 import importlib
 import inspect
-import os
 import re
 import runpy
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from typing import Any
 
 from vcgrowth._base.checks import import_extra
@@ -21,6 +21,7 @@ from vcgrowth._families.protocol.family import Family, is_model
 MODEL = re.compile(r"sklearn:\s*(?P<name>[^:(]*?)\s*(?P<settings>[:(].*)?", re.I | re.S)
 FILE = re.compile(r"(?P<path>.+?\.py)(:\s*(?P<name>\w*)\s*(?P<settings>[:(].*)?)?", re.I | re.S)
 
+_UNWRITTEN = Family.realises, Family.labellings
 _WORDS = {"true": True, "false": False, "none": None, "inf": float("inf")}
 
 # The absolute paths of the files that were run, with the names by which they were given.
@@ -67,7 +68,7 @@ def named_in_file(path: str, name: str | None, settings: dict[str, Any]) -> Any:
     """The family or model of that name. A class or function is called with the settings."""
     if not name:
         raise ValueError(f"name the family in {path}, as in {path}:MyFamily")
-    if not os.path.isfile(path):
+    if not Path(path).is_file():
         raise ValueError(f"there is no file {path}")
     members = _run(path)
     if name not in members:
@@ -90,9 +91,6 @@ def named_in_file(path: str, name: str | None, settings: dict[str, Any]) -> Any:
     return found
 
 
-_UNWRITTEN = Family.realises, Family.labellings
-
-
 def family_of(found: Any, within: Family | None) -> Family:
     if isinstance(found, Family):
         if within is not None:
@@ -112,9 +110,9 @@ def _is_offered(value: Any) -> bool:
 
 def _run(path: str) -> dict[str, Any]:
     """Its module is not kept, so that its classes travel to a cluster by value."""
-    place = os.path.abspath(path)
+    place = str(Path(path).resolve())
     files_run[place] = path
-    if (folder := os.path.dirname(place)) not in sys.path:
+    if (folder := str(Path(place).parent)) not in sys.path:
         sys.path.append(folder)
     try:
         # Standard output is for the answer alone.

@@ -48,14 +48,17 @@ def affordable_growth(
 
 
 def affordable_entropy(
-    source: Source, sizes: list[int], confidence: float, seed: int, work: Work
+    source: DataSet, sizes: list[int], confidence: float, seed: int, work: Work
 ) -> EntropyCurve | None:
     def at(size: int, work: Work) -> EntropyCurve:
         try:
             samples = _samples(source, size, seed, work)
         except TooLargeError:
             # Within the budget, this estimates the counts, or else refuses.
-            return entropy_curve(source, [size], _FEWEST_SAMPLES, confidence, seed, work)
+            curve = entropy_curve(source, [size], _FEWEST_SAMPLES, confidence, seed, work)
+            if not curve.reliable[0] and source.trace.estimates_fall_short():
+                raise  # It would draw a false curve beside the others.
+            return curve
         counting = dataclasses.replace(work, budget=None)
         return entropy_curve(source, [size], samples, confidence, seed, counting)
 

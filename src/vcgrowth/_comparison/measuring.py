@@ -33,6 +33,8 @@ _GRACE_SECONDS = 0.25
 
 _MOST_PATHS = 10_000
 _WANTED_ERROR = 0.03
+# The price of a decision is a guess, so estimates of rising effort run until the clock stops one.
+_DECIDING_SHARES = (1 / 16, 1, 16)
 
 
 class Setting(NamedTuple):
@@ -180,19 +182,18 @@ class _Measurement:
             self.notes.append("the estimate's weights are uneven, so it is rough")
 
     def _estimate_from_decisions(self, work: Work) -> None:
-        setting, found = self.setting, None
+        setting, found, steps = self.setting, None, work.budget or 0
+        work = dataclasses.replace(work, budget=2 * _DECIDING_SHARES[-1] * steps)
         with _if_affordable():
-            for part in (16, 2):
-                effort = Effort((work.budget or 0) / part, _WANTED_ERROR)
-                seed = root_seed(generator_for(setting.seed, part))
+            for index, share in enumerate(_DECIDING_SHARES):
+                effort = Effort(share * steps, _WANTED_ERROR)
+                seed = root_seed(generator_for(setting.seed, index))
                 found = estimate_from_decisions(self.trace, effort, setting.confidence, seed, work)
         if found is None:
             return
-        # What is known to fall short by an unknown amount is no estimate to set beside others.
-        biased = found.method == "enumeration" and not self.trace.enclosing().family.exact
         if found.method == "listing":
             self.least = max(self.least, found.samples)
-        elif not biased:
+        elif found.method == "share" or not self.trace.estimates_fall_short():
             least = math.log2(self.least) if self.family.exact else 0.0
             limits = found.log2, found.low, found.high
             most = math.log2(max(self.most, 1))

@@ -29,8 +29,8 @@ _PILOT_SAMPLES = 200
 _WANTED_ERROR = 0.01
 _FEWEST_SAMPLES, _USUAL_SAMPLES, _MOST_SAMPLES = 30, 1000, 100_000
 _USUAL_STEPS = 3 * 10**10
-# Decisions often take longer than their price, as the fits of a model do.
-_DECIDING_STEPS = 10**10
+# A model's fit takes about three times its price.
+_FITTING_STEPS = 10**10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -147,7 +147,8 @@ def estimate_count(
     elif (counted := _counted(trace, confidence, work)) is not None:
         estimate = counted
     else:
-        effort = Effort(min(_DECIDING_STEPS, (work.budget or math.inf) / 2), _WANTED_ERROR, samples)
+        steps = _USUAL_STEPS if trace.enclosing().family.exact else _FITTING_STEPS
+        effort = Effort(min(steps, (work.budget or math.inf) / 2), _WANTED_ERROR, samples)
         estimate = estimate_from_decisions(trace, effort, confidence, seed, work)
     if not estimate.reliable:
         warnings.warn(_doubt(estimate, trace), stacklevel=2)

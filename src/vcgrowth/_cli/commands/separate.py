@@ -66,10 +66,11 @@ def _answer(
     if plot is not None:
         labelling_plots.check_drawable(data)
     found = separate(family, data.X, classes.labels, floats=floats, **work)
-    if not found.verify():
+    if found.exact and not found.verify():
         raise click.ClickException("the proof failed its recheck, so the solver has a fault")
     if plot is not None:
-        title = f"{family_name(family)}: {'separable' if found else 'not separable'}"
+        verdict = "separable" if found else "not separable" if found.exact else "not fitted"
+        title = f"{family_name(family)}: {verdict}"
         labelling_plots.draw_separation(plot, found, data, title, classes.names)
     result = found.to_dict()
     result |= {"verified": True, "lines": None, "positive": classes.names[1]}
@@ -80,6 +81,11 @@ def _answer(
         result["lines"] = data.lines[found.obstruction]
         fields["Obstruction"] = data.locate(found.obstruction)
     fields["Proof"] = "rechecked in exact arithmetic"
+    if not found.exact:
+        result["verified"] = False
+        fields = {"Separable": "not shown", "Proof": "none: a fit failed, which proves nothing"}
+    elif found and not family.exact:
+        fields["Proof"] = "the rule's labels were rechecked"
     ones = int(classes.labels.sum())
     sizes = (len(data.X) - ones, ones)
     after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
@@ -92,6 +98,8 @@ def _summary(answers: list[Answer]) -> Answer:
     yes = [result["positive"] for result in results if result["separable"]]
     no = [result["positive"] for result in results if not result["separable"]]
     verdict = f"no for {listed(no)}" if no else "yes for each class against the rest"
+    if not all(result["exact"] for result in results):
+        verdict = f"not shown for {listed(no)}"
     if yes and no:
         verdict += f"; yes for {listed(yes)}"
     return {"separable": not no, "classes": results}, {"Separable": verdict}, {}

@@ -37,7 +37,7 @@ _RELIABLE_HITS = 20
 
 # Wide runs have far less spread than many narrow ones, but the lower limit needs several.
 _FEWEST_RUNS, _RUNS = 3, 12
-_LEAST_WIDTH, _RELIABLE_WIDTH = 4, 32
+_LEAST_WIDTH, _RELIABLE_WIDTH = 4, 16
 # The effective share of the runs at which their spread is half of their mean.
 _RELIABLE_EVENNESS = 0.8
 
@@ -154,7 +154,7 @@ def _by_enumeration(trace: Trace, effort: Effort, tail: float, seed: int, work: 
     estimates = Estimates(bits, np.full(runs, math.inf))
     effective = estimates.effective_samples
     unbiased = trace.enclosing().family.exact
-    reliable = unbiased and width >= _RELIABLE_WIDTH and effective >= _RELIABLE_EVENNESS * runs
+    reliable = unbiased and width >= _RELIABLE_WIDTH and effective >= _RELIABLE_EVENNESS * _RUNS
     limits = estimates.log2_mean, estimates.lower_limit(tail), math.inf, math.inf
     samples = runs * width
     return Estimate(*limits, reliable, samples, effective * width, "enumeration", samples * each)

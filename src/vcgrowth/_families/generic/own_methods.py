@@ -135,6 +135,9 @@ class ListedTrace(DecidedTrace):
     def price(self, work: Work) -> float:
         return self._tallied(work)[1]
 
+    def estimates_fall_short(self) -> bool:
+        return not self._decides or super().estimates_fall_short()
+
     def estimate(self, effort: Effort, tail: float, seed: int, work: Work) -> Estimate:
         """Without `realises`, one decision costs a whole list, and a part of one shows more."""
         if self._decides:

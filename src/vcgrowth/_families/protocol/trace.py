@@ -85,6 +85,10 @@ class Trace(Generic[F]):
         """Δ with limits that each fail with probability `tail`, for lack of `sample_counts`."""
         return estimating.estimate(self.distinct(), effort, tail, seed, work)
 
+    def estimates_fall_short(self) -> bool:
+        """Whether an `estimate` that is not reliable may be too low by any amount, every time."""
+        return not self.enclosing().family.exact
+
     def enclosing(self) -> Trace:
         """A trace with all these labellings that overlooks none, if one is known; else this one."""
         return self
