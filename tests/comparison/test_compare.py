@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 import json
 import math
 from html.parser import HTMLParser
@@ -63,11 +64,11 @@ def test_a_costly_count_is_estimated_and_the_estimate_is_no_guarantee():
 
 def test_awkward_families_get_a_reason_or_a_bound_and_the_rest_finish():
     class Slow(vg.Family):
-        def realises(self, X, y):
-            return True
+        def labellings(self, X):
+            return itertools.product((0, 1), repeat=len(X))
 
     X, y = iris()[::3], iris_species()[::3] == "setosa"
-    broken, memory = vg.Finite([lambda X: X[:, 9] > 0]), vg.Estimator(KNeighborsClassifier(1))
+    broken, memory = vg.Finite([lambda X: X[:, 9] > 0]), vg.Estimator(KNeighborsClassifier(9))
     families = [vg.Thresholds(), broken, Slow(), memory, vg.Stumps()]
     result = quick(families, X, y, time_limit=1)
     assert [row.log2_kind for row in result] == [None, None, "upper bound", "lower bound", "exact"]

@@ -9,7 +9,7 @@ from scipy import stats
 
 import vcgrowth as vg
 from tests.support.oracles import curves
-from tests.support.own_families import Corners, ForgetfulCorners
+from tests.support.own_families import Corners, ForgetfulCorners, Orthants
 from tests.support.samples import awkward, iris, seeds
 from vcgrowth._base.confidence import mean_limits
 
@@ -107,9 +107,9 @@ def test_a_small_budget_gives_an_estimate_that_says_it_is_rough():
     assert rough.low[0] < math.log2(38041538) < rough.high[0]
 
 
-def test_a_family_without_an_estimator_is_refused():
-    with pytest.raises(vg.TooLargeError, match=r"size 30 .* Corners\(\) has no estimator"):
-        vg.entropy(Corners(), iris(), [2, 30], budget=10**8)
+def test_a_size_too_dear_even_to_estimate_is_refused():
+    with pytest.raises(vg.TooLargeError, match=r"size 30 .* Orthants\(\) cost too much as well"):
+        vg.entropy(Orthants(), iris(), [2, 30], budget=10**8)
 
 
 def test_a_family_that_overlooks_labellings_says_so():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from vcgrowth._base.types import Array
+from vcgrowth._families.generic.rules import TableRule
 from vcgrowth._families.hyperplanes import Hyperplanes
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.separate import Separation
@@ -74,7 +75,8 @@ def _draw(ax: "Axes", found: Separation, *, margin: float, area: float, steps: i
     """Draw the points over their rule or obstruction, and return their places on the axes."""
     places, labels = places_of(found._points), found._labels
     limits = _limits(places, margin)
-    if found.rule is not None:
+    # A table knows no point but these.
+    if found.rule is not None and not isinstance(found.rule, TableRule):
         _draw_rule(ax, found.rule, limits, places, steps)
     if len(limits) == 1:
         ax.axhline(0, color="0.6", linewidth=0.8, zorder=1)

@@ -20,6 +20,7 @@ from vcgrowth._cli.output import listed, note, print_fields, print_json
 from vcgrowth._cli.plot_option import drawing, plot_option
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.growth import sauer_growth
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
 from vcgrowth._measures.summary import count_bound
@@ -133,6 +134,11 @@ def _question(data: Dataset | None, family: Family, given: dict[str, Any]) -> Qu
             "rademacher", "seed", "floats", "workers", "budget", "progress", unless="to a FILE"
         )
         growth, subject = _named_rules(family, given["dim"], given["capacity"], given["rules"])
+        if family._abilities.runs_user_code and growth.formula == sauer_growth(None).formula:
+            raise InputError(
+                f"nothing bounds the growth of {subject}; give a model a family that holds it, as "
+                "in within=hyperplanes, and your own family a method capacity"
+            )
         known = options.given(**{name: given[name] for name in ("size", "epsilon", "errors")})
     else:
         options.refuse_options(

@@ -38,8 +38,8 @@ _RELIABLE_HITS = 20
 # Wide runs have far less spread than many narrow ones, but the lower limit needs several.
 _FEWEST_RUNS, _RUNS = 3, 12
 _LEAST_WIDTH, _RELIABLE_WIDTH = 4, 16
-# The effective share of the runs at which their spread is half of their mean.
-_RELIABLE_EVENNESS = 0.8
+# The effective share of the runs at which their spread is a third of their mean.
+_RELIABLE_EVENNESS = 0.9
 
 _PILOT, _SHARE, _ENUMERATION = range(3)
 
@@ -155,7 +155,7 @@ def _by_enumeration(trace: Trace, effort: Effort, tail: float, seed: int, work: 
     effective = estimates.effective_samples
     unbiased = trace.enclosing().family.exact
     reliable = unbiased and width >= _RELIABLE_WIDTH and effective >= _RELIABLE_EVENNESS * _RUNS
-    limits = estimates.log2_mean, estimates.lower_limit(tail), math.inf, math.inf
+    limits = estimates.log2_mean, stochastic_enumeration.lower_limit(bits, tail), math.inf, math.inf
     samples = runs * width
     return Estimate(*limits, reliable, samples, effective * width, "enumeration", samples * each)
 

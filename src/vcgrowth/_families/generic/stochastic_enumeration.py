@@ -10,13 +10,18 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 from numpy.random import Generator
 
+from vcgrowth._base.types import Array
 from vcgrowth._families.generic.extension_tree import from_code
 from vcgrowth._work import Work
 
 if TYPE_CHECKING:
     from vcgrowth._families.protocol.trace import Trace
+
+_STAKES = np.array([[0.3], [0.7], [0.97]])
+_RESOLUTION_BITS = 1e-3
 
 
 def steps(trace: Trace) -> float:
@@ -42,6 +47,23 @@ def run(trace: Trace, width: int, rng: Generator, work: Work) -> float | None:
     if guide is not trace:
         codes = [code for code in codes if _fits(trace, code, work)]
     return bits + math.log2(len(codes)) if codes else None
+
+
+def lower_limit(runs: Array, tail: float) -> float:
+    """Bits that exceed log₂ Δ with probability at most `tail`, from log₂ of independent runs.
+
+    For a stake s, Π (1 − s + s·run / Δ) has mean at most 1. So has its average over some stakes,
+    and Markov's inequality applies. Stakes that are learnt, as in `Estimates`, need more runs.
+    """
+    refuted, possible = 0.0, float(runs.max(initial=0))
+    while possible - refuted > _RESOLUTION_BITS:
+        middle = (refuted + possible) / 2
+        gains = np.logaddexp2(np.log2(1 - _STAKES), np.log2(_STAKES) + runs - middle).sum(axis=1)
+        if np.logaddexp2.reduce(gains) >= math.log2(len(_STAKES) / tail):
+            refuted = middle
+        else:
+            possible = middle
+    return refuted
 
 
 def _fits(trace: Trace, code: int, work: Work) -> bool:
