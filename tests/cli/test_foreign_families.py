@@ -155,7 +155,7 @@ def test_a_failed_fit_is_not_told_as_a_proof():
 
 def test_bounds_come_from_within():
     lent, question = f"{LINEAR},within=hyperplanes", ("bound", "--dim", 2, "--epsilon", 0.1)
-    assert answer(*question, "--family", lent)["size"] == answer(*question)["size"]
+    assert run(*question, "--family", lent).stdout.split()[0] == run(*question).stdout.split()[0]
     assert "nothing bounds the growth" in refusal(*question, "--family", LINEAR)
     for family, most in [(LINEAR, 16), (lent, 14)]:
         found = answer("bound", XOR, "--label", "label", "--family", family)

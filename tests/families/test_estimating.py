@@ -30,7 +30,7 @@ class AtMost(vg.Family):
 
 
 class Gated(vg.Family):
-    """Runs of 1, or anything on the points from 8 on if all the others are 0: a rare, fat branch."""
+    """A run of 1s, or any 1s among the points from 8 on: a rare, fat branch."""
 
     def realises(self, X, y):
         ones = sorted(X[y, 0])
@@ -172,7 +172,7 @@ def test_the_seed_alone_decides_and_a_checkpoint_resumes(ones, tmp_path):
     assert estimate(executor=Refusing(), checkpoint=tmp_path / "saved") == estimate()
 
 
-def test_entropy_and_compare_go_on_past_the_counts():
+def test_entropy_and_compare_go_on_past_the_counts(stopped_clock):
     curve = vg.entropy(AtMost(10), range(40), [3, 20, 40], samples=3, budget=3e8, rng=0)
     truth = [math.log2(AtMost(10).count(size)) for size in curve.sizes]
     assert curve.estimated.tolist() == [False, True, True]

@@ -51,7 +51,7 @@ def test_within_lends_its_upper_bounds():
     assert repr(vg.count(LINEAR, SQUARE)) == "LowerBound(14)"
 
 
-def test_within_gives_the_guarantee_of_its_family():
+def test_within_gives_the_guarantee_of_its_family(stopped_clock):
     X = np.random.default_rng(0).integers(0, 30, (200, 2))
     families = [vg.Estimator(LeastSquares(), PLANES), PLANES, LeastSquares()]
     lent, own, bare = vg.compare(families, X, X[:, 0] > 14, sizes=[2], time_limit=0.5)
@@ -59,7 +59,7 @@ def test_within_gives_the_guarantee_of_its_family():
     assert lent.log2_high <= own.log2 and (lent.vc_upper, lent.capacity) == (3, 3)
 
 
-def test_a_model_that_leaves_its_family_is_caught():
+def test_a_model_that_leaves_its_family_is_caught(stopped_clock):
     wrong, xor = vg.Estimator(SVC(C=1e4), within=PLANES), [0, 1, 1, 0]
     for function, labels in [(vg.count, []), (vg.separate, [xor]), (vg.best_fit, [xor])]:
         with pytest.raises(ValueError, match=r"not within Hyperplanes.* labels (0110|1001)"):
@@ -102,14 +102,14 @@ def test_within_guides_an_enumeration_without_bias():
     assert vg.count(family, X) < 12
 
 
-def test_a_nearest_neighbour_has_one_bit_a_point():
+def test_a_nearest_neighbour_has_one_bit_a_point(stopped_clock):
     model, X = KNeighborsClassifier(1), np.random.default_rng(0).random((40, 2))
     found = vg.estimate_count(model, X, samples=30, rng=0)
     assert (found.log2, found.method, found.lower_bound, found.exact) == (40, "share", True, False)
     assert found.reliable and 39.8 < found.low < 40
     curve = vg.entropy(model, X, [13], samples=2, rng=0)
     assert (curve.per_point[0], curve.estimated[0], curve.exact) == (1, True, False)
-    (row,) = vg.compare(model, X, sizes=[30], time_limit=2)
+    (row,) = vg.compare(model, X, sizes=[30], time_limit=0.2)
     assert (row.log2_kind, row.entropy_per_point) == ("estimated", 1)
     assert "labellings that it fits" in row.note
 

@@ -109,7 +109,9 @@ def plot_separation(
     area = min(40, max(4, 4000 / len(found._labels)))
     places = _draw(ax, found, margin=0.1, area=area, steps=1280)
     handles: list[Any] = list(ax.collections[-2:])
-    if found.obstruction is None:
+    if isinstance(found.rule, TableRule):
+        pass  # No region was drawn.
+    elif found.obstruction is None:
         handles.append(Patch(facecolor=_PALE_BLUE, edgecolor=_BLUE))
     else:
         ringed = places[found.obstruction]
