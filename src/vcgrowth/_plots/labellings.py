@@ -71,12 +71,16 @@ def _draw_hulls(ax: "Axes", places: Array, labels: Array) -> None:
             )
 
 
+def _has_region(found: Separation) -> bool:
+    """A table knows only its training points."""
+    return found.rule is not None and not isinstance(found.rule, TableRule)
+
+
 def _draw(ax: "Axes", found: Separation, *, margin: float, area: float, steps: int) -> Array:
     """Draw the points over their rule or obstruction, and return their places on the axes."""
     places, labels = places_of(found._points), found._labels
     limits = _limits(places, margin)
-    # A table knows no point but these.
-    if found.rule is not None and not isinstance(found.rule, TableRule):
+    if found.rule is not None and _has_region(found):
         _draw_rule(ax, found.rule, limits, places, steps)
     if len(limits) == 1:
         ax.axhline(0, color="0.6", linewidth=0.8, zorder=1)
@@ -109,11 +113,9 @@ def plot_separation(
     area = min(40, max(4, 4000 / len(found._labels)))
     places = _draw(ax, found, margin=0.1, area=area, steps=1280)
     handles: list[Any] = list(ax.collections[-2:])
-    if isinstance(found.rule, TableRule):
-        pass  # No region was drawn.
-    elif found.obstruction is None:
+    if _has_region(found):
         handles.append(Patch(facecolor=_PALE_BLUE, edgecolor=_BLUE))
-    else:
+    elif found.obstruction is not None:
         ringed = places[found.obstruction]
         xs, ys = ringed.T
         handles.append(ax.scatter(xs, ys, s=190, facecolor="none", edgecolor=_RED, zorder=4))
@@ -123,7 +125,8 @@ def plot_separation(
     texts = [
         f"{label}: {name:.40}" if name != str(label) else name for label, name in enumerate(names)
     ]
-    texts.append("where the rule says 1" if found else "obstruction")
+    if len(handles) > len(texts):
+        texts.append("where the rule says 1" if found else "obstruction")
     legend = figure.legend(handles, texts, loc="outside lower center", ncols=3, frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
