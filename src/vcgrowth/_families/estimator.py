@@ -82,10 +82,12 @@ class _EstimatorTrace(Trace["Estimator"]):
         return self if self._within is None else self._within
 
     def upper_bound(self, work: Work) -> Growth:
-        return (super() if self._within is None else self._within).upper_bound(work)
+        return super().upper_bound(work) if self._within is None else self._within.upper_bound(work)
 
     def general_position_bound(self, work: Work) -> Growth:
-        return (super() if self._within is None else self._within).general_position_bound(work)
+        if self._within is None:
+            return super().general_position_bound(work)
+        return self._within.general_position_bound(work)
 
     def count_bound(self, work: Work) -> int:
         if self._within is None:
