@@ -44,7 +44,7 @@ def test_the_rows_of_a_group_share_a_coin():
     named = vg.fit_share(PLANES, tight, [0, 6, 12, 30], groups=[f"object {i}" for i in ids], rng=0)
     assert named.share.tolist() == curve.share.tolist()
     loose = centres[ids] + rng.normal(size=(120, 5))
-    sizes = [vg.critical_size(PLANES, X, ids, samples=50, rng=0) for X in (loose, tight)]
+    sizes = [vg.critical_size(PLANES, X, ids, samples=100, rng=0) for X in (loose, tight)]
     assert sizes[0].high < sizes[1].low <= 12 <= sizes[1].high
 
 

@@ -141,7 +141,8 @@ def test_a_no_from_an_inexact_family_proves_nothing():
     [
         lambda X: vg.count(PLANES, X[:60, :6], method="lp", budget=None),
         lambda X: vg.count(PLANES, X[:26, :12] / 3, method="exhaustive"),
-        lambda X: vg.separate(PLANES, X, np.arange(len(X)) % 2),
+        # A repeated column leaves the proof to exact arithmetic.
+        lambda X: vg.separate(PLANES, np.c_[X, X[:, 0]], np.arange(len(X)) % 2),
     ],
 )
 def test_ctrl_c(call):

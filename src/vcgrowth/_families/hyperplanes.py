@@ -81,7 +81,9 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         tilted = self.family.through_origin
         return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading, _tilted=tilted)
 
-    def _by_floats(self, labels: Labels, work: Work) -> Rule | Obstruction | None:
+    def _by_floats(
+        self, labels: Labels, work: Work, thin: bool = False
+    ) -> Rule | Obstruction | None:
         """In many columns, even making integers of the points takes longer than this proof."""
         bias, size = not self.family.through_origin, len(self)
         if self._width not in han.WIDTHS or not size:
@@ -98,6 +100,8 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         found = han.decide(signed, self._metered("separating", work)) if len(used) else None
         if found is None or found.weights is None:
             return None if found is None else Obstruction(rows[found.circuit])
+        if not thin and han.is_thin(signed, found.weights):
+            return None  # The other method finds a wide margin if there is one.
         weights, top = np.zeros(self.points.dim, dtype=object), max(exponents[used].max(), 0) + 2
         weights[used] = found.weights[: len(used)].astype(object)
         offset = bias * (found.weights[-1] / 4 - found.weights[: len(used)] @ centres[used])
@@ -112,7 +116,7 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         return self._by_floats(labels, work) or super().separate(labels, work)
 
     def realises(self, labels: Labels, work: Work) -> bool:
-        found = self._by_floats(labels, work)
+        found = self._by_floats(labels, work, thin=True)
         return super().realises(labels, work) if found is None else isinstance(found, Rule)
 
     def decision_steps(self) -> float:

@@ -125,7 +125,8 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
         return self._quickest_search(work).count(work)
 
     def price(self, work: Work) -> float:
-        return self._search.price(work) if len(self) else 0
+        # Ties are decided in fractions, which on a few points is most of the work.
+        return self._search.price(work) + 100_000 * min(len(self), 10) if len(self) else 0
 
     def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
         counts = []

@@ -9,8 +9,9 @@ import numpy as np
 
 from vcgrowth._base.types import Growth, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.alternatives import Alternatives, AlternativesTrace
-from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._points import Points
@@ -107,7 +108,7 @@ class Signed(Alternatives):
     _trace_type = _SignedTrace
 
     def __post_init__(self) -> None:
-        require_family(self.family)
+        object.__setattr__(self, "family", as_family(self.family))
 
     @property
     def _parts(self) -> tuple[Family, Family]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from vcgrowth._base.types import Array
-from vcgrowth._families.generic.rules import TableRule
+from vcgrowth._families.generic.rules import labels_new_points
 from vcgrowth._families.hyperplanes import Hyperplanes
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.separate import Separation
@@ -73,7 +73,7 @@ def _draw_hulls(ax: "Axes", places: Array, labels: Array) -> None:
 
 def _has_region(found: Separation) -> bool:
     """A table knows only its training points."""
-    return found.rule is not None and not isinstance(found.rule, TableRule)
+    return found.rule is not None and labels_new_points(found.rule)
 
 
 def _draw(ax: "Axes", found: Separation, *, margin: float, area: float, steps: int) -> Array:

@@ -150,7 +150,7 @@ def listing(kind, rng):
     distinct = 1 + np.count_nonzero(np.diff(digests))
     _agree(rows=len(digests), distinct=distinct, count=_count(kind, points, rng))
     order = rng.permutation(len(points))
-    with _instructions(rng.integers(2)):
+    with _instructions(BACKENDS[rng.integers(len(BACKENDS))]):
         other = _listing(kind, kind.image(rng, points)[order], rng)
     restored = pack(unpack(other, len(points)).take(np.argsort(order), axis=1))
     assert np.array_equal(np.sort(_digests(restored)), digests), "the rows differ after a map"

@@ -17,6 +17,7 @@ import numpy as np
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Indices, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
+from vcgrowth._families.generic import stochastic_enumeration
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
@@ -36,19 +37,27 @@ class _Part(NamedTuple):
     counted: bool
 
     def estimates(self, samples: int, seed: int, work: Work) -> Estimates:
-        if not self.counted:
+        if self.counted:
+            return Estimates.known(math.log2(self.bound) if self.bound else -1000, samples)
+        if self.trace.family._abilities.estimates:
             return self.trace.sample_counts(samples, seed, work)
-        return Estimates.known(math.log2(self.bound) if self.bound else -1000, samples)
+        trace, rng = self.trace.distinct(), generator_for(seed, 1, 2)
+        runs = (stochastic_enumeration.run(trace, 1, rng, work.local()) for _ in range(samples))
+        bits = np.array([-1000 if run is None else run for run in runs], dtype=float)
+        return Estimates(bits, np.full(samples, float(len(trace))))
+
+    def sample_steps(self) -> float:
+        if self.trace.family._abilities.estimates:
+            return self.trace.sample_steps()
+        return stochastic_enumeration.steps(self.trace.distinct())
 
     def upper_limit(self, samples: int, tail: float, seed: int, work: Work) -> float:
-        if self.counted:
+        if self.counted or not self.trace.family._abilities.estimates:
             return bits_at_most(max(self.bound, 1))
         return self.trace.upper_limit(self.estimates(samples, seed, work), tail, seed, work)
 
 
 def _sized(trace: Trace, work: Work) -> _Part:
-    if not trace.family._abilities.estimates:
-        return _Part(trace, trace.count(work.local()), True)
     with suppress(TooLargeError):
         return _Part(trace, trace.count(work.capped(_COUNTING_STEPS)), True)
     return _Part(trace, trace.count_bound(work), False)
@@ -69,7 +78,7 @@ class UnionSampler:
     def sample_steps(self) -> float:
         sampled = [part for part in (self._largest, *self._others) if not part.counted]
         asked = [self._largest, *self._listed][:-1]
-        steps = sum(part.trace.sample_steps() for part in sampled)
+        steps = sum(part.sample_steps() for part in sampled)
         return steps + sum(part.trace.decision_steps() for part in asked)
 
     def sample_counts(self, samples: int, seed: int, work: Work) -> Estimates:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.abilities import Abilities, most_seen
 from vcgrowth._families.protocol.built_in import BuiltIn
-from vcgrowth._families.protocol.family import Family, require_family
+from vcgrowth._families.protocol.family import Family
 from vcgrowth._points import Points
 
 
@@ -38,4 +39,4 @@ class Composite(BuiltIn):
     def _set_families(self, families: Sequence[Family]) -> None:
         if not families:
             raise ValueError(f"{type(self).__name__} needs at least one family, not none")
-        object.__setattr__(self, "families", tuple(map(require_family, families)))
+        object.__setattr__(self, "families", tuple(map(as_family, families)))

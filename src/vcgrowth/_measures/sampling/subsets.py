@@ -1,6 +1,5 @@
 """Many subsets of one size, a row of indices each: drawn or enumerated, priced and counted."""
 
-import dataclasses
 import math
 from contextlib import suppress
 
@@ -92,10 +91,5 @@ def priced_count(trace: Trace, work: Work) -> tuple[int, int]:
 def quick_count(trace: Trace, work: Work) -> int | None:
     """Δ, which bounds that of every subset, if it takes only a moment."""
     with suppress(TooLargeError):
-        return int(trace.count(capped(work, _QUICK_STEPS)))
+        return int(trace.count(work.capped(_QUICK_STEPS)))
     return None
-
-
-def capped(work: Work, steps: int) -> Work:
-    """The options for a minor step, with a budget of at most `steps`."""
-    return dataclasses.replace(work.local(), budget=min(steps, work.budget or steps))

@@ -10,7 +10,7 @@ from vcgrowth._base.types import Indices, Labels
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
 from vcgrowth._measures.growth_function.search import GrowthSearch, default_trials, opening
-from vcgrowth._measures.sampling.subsets import capped, count_subsets, quick_count, subset_total
+from vcgrowth._measures.sampling.subsets import count_subsets, quick_count, subset_total
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import Unfinished
@@ -99,7 +99,7 @@ class ShatterSearch:
     def _list(self) -> Labels | None:
         """All the dichotomies, if they are few and take at most half of the time that is left."""
         seconds = self._work.seconds_left() / 2
-        work = capped(self._work, _LISTING_STEPS).within(seconds)
+        work = self._work.capped(_LISTING_STEPS).within(seconds)
         chunks, labels = [], 0
         with suppress(Stopped, TooLargeError):
             for chunk in self._trace.iter_packed(work):

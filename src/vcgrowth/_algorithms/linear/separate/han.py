@@ -21,6 +21,8 @@ MOST_ROWS_PER_COLUMN = 3
 
 _ROUNDS = 60
 _RIDGE = 1e-13
+# Some hundred times the rounding of float32.
+_THIN = 2.0**-17
 _WEIGHT_BITS = (8, 12, 16, 24, 32, 52)
 # Operations of BLAS in a step, measured by benchmarks/margin.py.
 _PER_STEP = 10
@@ -44,6 +46,11 @@ def decide(rows: Array, work: Work) -> Verdict | None:
     except np.linalg.LinAlgError:
         return None
     return None if circuit is None else Verdict(None, circuit)
+
+
+def is_thin(rows: Array, weights: Array) -> bool:
+    """Whether the weights may lean on rounding noise, as least squares do when they can."""
+    return bool((rows @ weights).min() < _THIN * np.linalg.norm(weights.astype(float)))
 
 
 def steps(size: int, width: int) -> int:

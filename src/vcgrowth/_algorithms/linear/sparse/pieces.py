@@ -105,7 +105,7 @@ class Pieces:
                 pairs = (pairs[:, :, None] & beyond[column][:, None]).reshape(
                     len(part), -1, pairs.shape[2]
                 )
-            yield from part[~pairs.any(axis=2).all(axis=1)]
+            yield from part[~np.all(pairs.any(axis=2), axis=1)]
 
     def _pairs_beyond(self, labels: Labels) -> Array:
         """By column and direction, a bit for each of some pairs: is its 0 as far as its 1?"""
