@@ -46,7 +46,8 @@ def find_quadratic_symmetry(matrix: QuadraticMatrix, work: Work, steps: float) -
     """Like `find_symmetry`."""
     lattice = functools.cache(lambda: Lattice(matrix.doubled(), work))
     subject = Subject(
-        *matrix.shape,
+        size=matrix.shape[0],
+        rank=matrix.shape[1],
         screen_steps=0,
         products=lambda: products_modulo(matrix.prime, matrix.modulo),
         is_symmetry=lambda permutation: lattice().is_symmetry(_doubled(permutation)),
