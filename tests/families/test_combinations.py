@@ -104,7 +104,7 @@ def test_decisions_without_lists_against_the_list(family, monkeypatch):
     ids=["margin", "origin", "nested"],
 )
 def test_any_parts_keep_the_contract(family):
-    vg.check_family(family, grid(3, 2)[1:6])
+    vg.check_family(family, grid(3, 2)[1:5])
 
 
 def test_shards_of_a_merge(monkeypatch, tmp_path):

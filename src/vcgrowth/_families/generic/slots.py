@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # A list of this many words is scanned in less time than a decision takes.
 _SHORT_LIST_WORDS = 10**5
-_REFIT_STEPS = 10**8
+_BRIEF_STEPS = 10**8
 
 
 class Choice(NamedTuple):
@@ -33,28 +33,52 @@ class Choice(NamedTuple):
 
 
 class Slot:
-    """It asks the family about the points that matter, and lets the rule label the others."""
+    """It asks the family about the points that matter, and lets the rule label the others.
 
-    def __init__(self, trace: Trace) -> None:
+    It scans a list instead if that is short, or if such a rule may fail to label the others.
+    """
+
+    def __init__(self, trace: Trace, work: Work) -> None:
         self.trace = trace
+        self._rows: Array | None = None
+        if trace.family._abilities.abstains:
+            self._rows = listed(trace, False, work)
+        elif not trace.family._abilities.runs_user_code and len(trace) <= _SHORT_LIST_WORDS:
+            with suppress(TooLargeError):
+                most = trace.general_position_bound(brief := work.capped(_BRIEF_STEPS))(len(trace))
+                if most * word_count(len(trace)) <= _SHORT_LIST_WORDS:
+                    self._rows = listed(trace, False, brief)
 
     def extend(self, fixed: Labels, labels: Labels, work: Work) -> Choice | None:
         """A labelling that has these labels on the fixed points, and perhaps on others."""
-        rows = np.flatnonzero(fixed)
-        part = self.trace.take(rows)
-        work.spend(self.trace.decision_steps())
-        # A no is much quicker without its obstruction.
-        found = part.realises(labels[rows], work) and part.separate(labels[rows], work)
-        return self._choice(found, work) if isinstance(found, Rule) else None
+        if self._rows is None:
+            part, wanted = self.trace.take(np.flatnonzero(fixed)), labels[fixed]
+            work.spend(self.trace.decision_steps())
+            # A no is much quicker without its obstruction.
+            found = part.realises(wanted, work) and part.separate(wanted, work)
+            if not isinstance(found, Rule):
+                return None
+            if labels_new_points(found):
+                return Choice(self.trace.predictions(found, work), found)
+        dear = 1 << len(labels).bit_length()
+        return self._cheapest(labels, np.where(fixed, dear, 1), dear, work)
 
     def refit(self, wanted: Labels, costs: Array, work: Work) -> Choice | None:
         """A labelling whose errors cost little."""
-        rows = np.repeat(np.arange(len(costs)), costs)
-        rule, _ = self.trace.take(rows).best_fit(wanted[rows], work.capped(_REFIT_STEPS))
-        return self._choice(rule, work)
+        if self._rows is None:
+            rows = np.repeat(np.arange(len(costs)), costs)
+            rule, _ = self.trace.take(rows).best_fit(wanted[rows], work.capped(_BRIEF_STEPS))
+            if labels_new_points(rule):
+                return Choice(self.trace.predictions(rule, work), rule)
+        return self._cheapest(wanted, costs, int(costs.sum()) + 1, work)
 
-    def _choice(self, rule: Rule, work: Work) -> Choice:
-        return Choice(self.trace.predictions(rule, work), rule)
+    def _cheapest(self, wanted: Labels, costs: Array, bound: int, work: Work) -> Choice | None:
+        rows = self._rows = listed(self.trace, False, work) if self._rows is None else self._rows
+        nothing = np.zeros((1, rows.shape[1]), dtype=np.uint64)
+        scan = partial(cheapest, target_of(wanted, costs), nothing, ~nothing, rows, bound)
+        work.spend(100_000)
+        found = work.call(scan, rows.size)
+        return None if found is None else Choice(as_labelling(rows[found[2]], len(wanted)))
 
     def rule(self, choice: Choice, work: Work) -> Rule:
         # A rule for some of the points may be barred on others, as a plane through them is.
@@ -62,28 +86,6 @@ class Slot:
         if not isinstance(rule := found if isinstance(found, Rule) else choice.rule, Rule):
             raise ValueError(f"{self.trace.family!r} refused a labelling that it had listed")
         return rule
-
-
-class _ListedSlot(Slot):
-    """It scans all the family's labellings."""
-
-    def __init__(self, trace: Trace, rows: Array) -> None:
-        super().__init__(trace)
-        self._rows = rows
-
-    def extend(self, fixed: Labels, labels: Labels, work: Work) -> Choice | None:
-        dear = 1 << len(labels).bit_length()
-        return self._cheapest(labels, np.where(fixed, dear, 1), dear, work)
-
-    def refit(self, wanted: Labels, costs: Array, work: Work) -> Choice | None:
-        return self._cheapest(wanted, costs, int(costs.sum()) + 1, work)
-
-    def _cheapest(self, wanted: Labels, costs: Array, bound: int, work: Work) -> Choice | None:
-        nothing = np.zeros((1, self._rows.shape[1]), dtype=np.uint64)
-        scan = partial(cheapest, target_of(wanted, costs), nothing, ~nothing, self._rows, bound)
-        work.spend(100_000)
-        found = work.call(scan, self._rows.size)
-        return None if found is None else Choice(as_labelling(self._rows[found[2]], len(wanted)))
 
 
 def listed(trace: Trace, further: bool, work: Work) -> Array:
@@ -95,29 +97,3 @@ def listed(trace: Trace, further: bool, work: Work) -> Array:
         total += len(chunk)
         require_pairs(total, total if further else 1, words, work)
     return np.concatenate(chunks)
-
-
-def slot_for(trace: Trace, work: Work) -> Slot:
-    if not _needs_list(trace, work):
-        with suppress(TooLargeError):
-            if _has_short_list(trace, brief := work.capped(10**8)):
-                return _ListedSlot(trace, listed(trace, False, brief))
-        return Slot(trace)
-    return _ListedSlot(trace, listed(trace, False, work))
-
-
-def _has_short_list(trace: Trace, work: Work) -> bool:
-    if trace.family._abilities.runs_user_code or len(trace) > _SHORT_LIST_WORDS:
-        return False
-    most = trace.general_position_bound(work)(len(trace))
-    return most * word_count(len(trace)) <= _SHORT_LIST_WORDS
-
-
-def _needs_list(trace: Trace, work: Work) -> bool:
-    """Whether a rule for some of the points may fail to label the others."""
-    abilities = trace.family._abilities
-    if abilities.abstains or not abilities.runs_user_code:
-        return abilities.abstains
-    first = trace.take(slice(1))
-    rules = (first.separate(np.full(len(first), label), work) for label in (False, True))
-    return not all(map(labels_new_points, rules))

@@ -16,7 +16,7 @@ from vcgrowth._base.limits import ESTIMATE_INSTEAD
 from vcgrowth._base.types import Array, Growth, Labels, Packed
 from vcgrowth._families.generic import deciding, fitting
 from vcgrowth._families.generic.gate_search import GateSearch, fits_by_turns
-from vcgrowth._families.generic.slots import Choice, Slot, listed, slot_for
+from vcgrowth._families.generic.slots import Choice, Slot, listed
 from vcgrowth._families.protocol.composite import Composite
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace, prepared
@@ -119,7 +119,7 @@ class GatedTrace(Trace[G]):
 
     @prepared
     def _slots(self, work: Work) -> list[Slot]:
-        return self._for_inputs([slot_for(part, work) for part in self.parts])
+        return self._for_inputs([Slot(part, work) for part in self.parts])
 
     def _solve(self, labels: Labels, work: Work) -> Circuit | Obstruction:
         work = self._metered("separating", work.local())
