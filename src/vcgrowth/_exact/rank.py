@@ -99,13 +99,13 @@ def longest_seen(rows: Indices, error: Exception) -> Indices:
     return max(rows, error.rows, key=len) if isinstance(error, PartialBasis) else rows
 
 
-def _length(integers: Integers) -> int:
+def bit_length(integers: Integers) -> int:
     """The bits of the largest entry."""
     return max(int(integers.max(initial=0)), -int(integers.min(initial=0))).bit_length()
 
 
 def _spans(vectors: Integers, basis: Basis, work: Work) -> bool:
-    if vectors.size <= _FEW_WORDS and vectors.size * (_length(vectors) // 64 + 1) <= _FEW_WORDS:
+    if vectors.size <= _FEW_WORDS and vectors.size * (bit_length(vectors) // 64 + 1) <= _FEW_WORDS:
         return to_flint(vectors).rank() == basis.rank
     # The shorter side has fewer dependences, and in a table of data they are the simple ones.
     if len(vectors) < vectors.shape[1]:
@@ -125,13 +125,13 @@ def _is_product(left: Integers, right: Integers, target: Integers, factor: int, 
     """Whether left @ right = factor · target."""
     used = np.flatnonzero((right != 0).any(axis=1))
     right, exact = right[used], None
-    right_bits = _length(right) + len(used).bit_length()
+    right_bits = bit_length(right) + len(used).bit_length()
     cells = len(used) + right.shape[1] + right.size * (right_bits // 64 + 1) // 16
     for block in row_blocks(len(left), cells, _BLOCK_CELLS):
         part, wanted = left[block, used], target[block]
-        limbs = (right_bits // 64 + 1) * (_length(part) // 64 + 1)
+        limbs = (right_bits // 64 + 1) * (bit_length(part) // 64 + 1)
         work.spend(2 * (pass_steps(part) + pass_steps(wanted)) + wanted.size * len(used) * limbs)
-        if max(_length(part) + right_bits, _length(wanted) + factor.bit_length()) < 63:
+        if max(bit_length(part) + right_bits, bit_length(wanted) + factor.bit_length()) < 63:
             equal = np.array_equal(narrowed(part) @ right, narrowed(wanted) * factor)
         else:
             exact = to_flint(right) if exact is None else exact
@@ -146,7 +146,7 @@ def _solutions(
 ) -> Iterator[tuple[slice, Integers, int]]:
     """For blocks of columns, (block, X, d) with d > 0 and square @ X = d · targets[:, block]."""
     order, count = targets.shape
-    bits = minor_bits(square) + _length(targets) + order.bit_length()
+    bits = minor_bits(square) + bit_length(targets) + order.bit_length()
     steps = solving_steps(order, bits) + 1000 * order
     if steps > BRIEF_STEPS:
         solve = dixon_solver(square, bits, work)

@@ -19,26 +19,32 @@ from vcgrowth._base.types import Array, Exact, Integers, Labels, Packed
 from vcgrowth._exact.costs import pass_steps
 from vcgrowth._families.protocol.growth import GrowthFunction, sauer_growth
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, SignRule
 from vcgrowth._points import Points
 from vcgrowth._points.labels import pack, unpack
 from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class BallRule(Rule):
+class BallRule(SignRule):
     """Label 1 where |x − centre|² ≤ squared_radius. The ball is empty if that is negative."""
 
     centre: tuple[Exact, ...]
     squared_radius: Exact
 
-    def _labels(self, points: Points) -> Labels:
+    def _scores(self, points: Points) -> Array:
         require_columns(points, len(self.centre))
         centre, columns = [Fraction(c) for c in self.centre], range(points.dim)
         constant = Fraction(self.squared_radius) - sum(c * c for c in centre)
         coefficients: list[Exact] = [constant, *(2 * c for c in centre), *(-1 for _ in columns)]
         monomials = [(), *((j,) for j in columns), *((j, j) for j in columns)]
-        return polynomial_signs(points, coefficients, monomials) >= 0
+        return polynomial_signs(points, coefficients, monomials)
+
+    def _inputs(self) -> list[int]:
+        return list(range(len(self.centre)))
+
+    def _labels(self, points: Points) -> Labels:
+        return self._scores(points) >= 0
 
 
 class _BallTrace(LiftedTrace):

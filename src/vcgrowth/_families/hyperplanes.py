@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from vcgrowth._base.types import Array, Exact, Integers, Labels
 from vcgrowth._exact.linear_systems import reduced
 from vcgrowth._families.protocol.identity import ALWAYS_STORED
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule, SignRule
 from vcgrowth._families.protocol.trace import prepared
 from vcgrowth._points import Points
 from vcgrowth._points.mantissas import mantissas
@@ -24,7 +25,7 @@ from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class HyperplaneRule(Rule):
+class HyperplaneRule(SignRule):
     """Label 1 where weights·x + bias > 0.
 
     Through the origin, a point on the plane gets label 1 if its first nonzero coordinate is
@@ -38,8 +39,12 @@ class HyperplaneRule(Rule):
     def _scores(self, points: Points) -> Array:
         """The signs of weights·x + bias."""
         require_columns(points, len(self.weights))
-        monomials = [(), *((j,) for j in range(points.dim))]
-        return polynomial_signs(points, [self.bias, *self.weights], monomials)
+        used = self._inputs()
+        coefficients = [self.bias, *(self.weights[j] for j in used)]
+        return polynomial_signs(points, coefficients, [(), *((j,) for j in used)])
+
+    def _inputs(self) -> list[int]:
+        return [j for j, weight in enumerate(self.weights) if weight != 0]
 
     def _labels(self, points: Points) -> Labels:
         scores = self._scores(points)
@@ -80,6 +85,17 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         bias, *slopes = whole_multiple([offset, *(w * scale for w, (scale, _) in terms)])
         tilted = self.family.through_origin
         return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading, _tilted=tilted)
+
+    def _row_scales(self) -> Integers:
+        return self.lifted.vectors[:, 0]
+
+    def _factors(self) -> list[tuple[int, ...]]:
+        return [(), *((j,) for j in range(self.points.dim))][self.family.through_origin :]
+
+    def _moved(self, rule: HyperplaneRule, columns: list[int]) -> dict[str, Any]:
+        weights = np.zeros(self.points.dim, dtype=object)
+        weights[columns] = rule.weights
+        return {"weights": tuple(weights.tolist())}
 
     def _by_floats(
         self, labels: Labels, work: Work, thin: bool = False
@@ -123,11 +139,15 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
         steps = super().decision_steps()
         return min(steps, han.steps(len(self), self._width)) if self._width in han.WIDTHS else steps
 
+    def owns(self, rule: Rule) -> bool:
+        unbiased = self.family.through_origin
+        return isinstance(rule, HyperplaneRule) and not (unbiased and rule.bias != 0)
+
     def confirms(self, rule: Rule, labels: Labels) -> bool:
-        if not isinstance(rule, HyperplaneRule):
+        if not isinstance(rule, HyperplaneRule) or not self.owns(rule):
             return False
         scores = rule._scores(self.points)
-        if self.family.through_origin and (rule.bias != 0 or (scores == 0).any()):
+        if self.family.through_origin and (scores == 0).any():
             return False
         return np.array_equal(scores > 0, labels)
 

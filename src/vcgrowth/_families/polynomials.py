@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,20 +18,27 @@ from vcgrowth._base.limits import MAX_DEGREE, MAX_MONOMIALS, TooLargeError, requ
 from vcgrowth._base.types import Array, Exact, Integers, Labels
 from vcgrowth._exact.costs import PYTHON_INT_STEPS, WORD_STEPS
 from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, SignRule
 from vcgrowth._points import Points
 from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PolynomialRule(Rule):
+class PolynomialRule(SignRule):
     """Label 1 where Σ coefficient·monomial > 0. The monomial (0, 0, 2) is x₀²·x₂, and () is 1."""
 
     coefficients: tuple[Exact, ...]
     monomials: tuple[Monomial, ...]
 
+    def _scores(self, points: Points) -> Array:
+        return polynomial_signs(points, self.coefficients, self.monomials)
+
+    def _inputs(self) -> list[int]:
+        terms = zip(self.coefficients, self.monomials, strict=True)
+        return sorted({j for coefficient, monomial in terms if coefficient for j in monomial})
+
     def _labels(self, points: Points) -> Labels:
-        return polynomial_signs(points, self.coefficients, self.monomials) > 0
+        return self._scores(points) > 0
 
 
 class _PolynomialTrace(LiftedTrace["Polynomials"]):
@@ -85,6 +93,12 @@ class _PolynomialTrace(LiftedTrace["Polynomials"]):
         )
         coefficients = whole_multiple([terms[monomial] for monomial in used])
         return PolynomialRule(tuple(coefficients), tuple(used), _reading=self.points.reading)
+
+    def _factors(self) -> list[tuple[int, ...]]:
+        return [tuple(j - 1 for j in monomial if j) for monomial in self._monomials]
+
+    def _moved(self, rule: PolynomialRule, columns: list[int]) -> dict[str, Any]:
+        return {"monomials": tuple(tuple(columns[j] for j in each) for each in rule.monomials)}
 
     def owns(self, rule: Rule) -> bool:
         degree = self.family.degree

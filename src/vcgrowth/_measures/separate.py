@@ -1,22 +1,29 @@
 """Whether a family gives the points one particular labelling, with a proof either way."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Literal
 
 import numpy as np
 
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
-from vcgrowth._base.results import Result
+from vcgrowth._base.results import Result, plain
 from vcgrowth._base.types import Floats, Indices, Labels
 from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, points_for
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.lifted import LiftedFamily, LiftedTrace
+from vcgrowth._families.protocol.proofs import Obstruction, Rule, SignRule
+from vcgrowth._families.protocol.weak_rules import WeakRule, find_weak_rule, holds
 from vcgrowth._kernels.arithmetic import default_arithmetic
 from vcgrowth._points import Points, read_labels
 from vcgrowth._points.repeats import equal_pair
 from vcgrowth._rounding import warn_about_rule
-from vcgrowth._work import Progress, plan_work
+from vcgrowth._work import Progress, Work, plan_work
+
+_ABOUT_KIND = ("kind", "on_plane", "quasi_rule", "responsible")
+# The most that `to_dict` spends on a kind that nobody has asked for.
+_UNASKED_STEPS = 3 * 10**9
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,6 +39,16 @@ class Separation(Result):
         Otherwise, the indices of rows whose labels already cannot be produced.
     exact : bool
         False if the answer is a "no" from a family that may overlook labellings.
+    kind : {"complete", "quasi", "overlap"} or None
+        For hyperplanes, polynomials and balls. "quasi" means that no rule is strictly right on all
+        points, but one is on some, and has the others on its plane. After a "no" it is computed on
+        first use, within the budget of the call.
+    on_plane : ndarray or None
+        If "quasi", the rows that lie on the plane of every rule that is nowhere strictly wrong.
+    quasi_rule : Rule or None
+        If "quasi", a rule with those rows on its plane that is strictly right on all the others.
+    responsible : ndarray or None
+        If "quasi", the columns that this rule uses. Those that it can do without are left out.
     """
 
     separable: bool
@@ -42,19 +59,89 @@ class Separation(Result):
     _points: Points
     _labels: Labels
     _certificate: Any = None
+    _budget: float | None = DEFAULT_BUDGET
 
     def __bool__(self) -> bool:
         return bool(self.separable)
 
+    @cached_property
+    def kind(self) -> Literal["complete", "quasi", "overlap"] | None:
+        return self._kind_of(self._weak_rule)
+
+    @cached_property
+    def on_plane(self) -> Indices | None:
+        return None if self._weak_rule is None else self._weak_rule.plane
+
+    @cached_property
+    def quasi_rule(self) -> SignRule | None:
+        return None if self._weak_rule is None else self._weak_rule.rule
+
+    @cached_property
+    def responsible(self) -> Indices | None:
+        rule = None if self._weak_rule is None else self._weak_rule.rule
+        return None if rule is None else np.array(rule._inputs(), dtype=np.intp)
+
+    @cached_property
+    def _weak_rule(self) -> WeakRule | None:
+        return self._find_weak_rule(self._budget)
+
+    def _kind_of(self, weak: WeakRule | None) -> Literal["complete", "quasi", "overlap"] | None:
+        if weak is None:
+            return "complete" if self.separable and self._linear_trace() is not None else None
+        return "overlap" if weak.rule is None else "quasi"
+
+    def _linear_trace(self) -> LiftedTrace[Any] | None:
+        linear = isinstance(self._family, LiftedFamily)
+        trace = self._family._trace_on(self._points) if linear else None
+        return trace if isinstance(trace, LiftedTrace) else None
+
+    @default_arithmetic()
+    def _find_weak_rule(self, budget: float | None) -> WeakRule | None:
+        if self.separable or (trace := self._linear_trace()) is None:
+            return None
+        weak = find_weak_rule(trace, self._labels, np.asarray(self.obstruction), Work(budget=budget))
+        return weak._replace(rule=weak.rule and weak.rule._fitted_on(self._points))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as plain lists, numbers and text, ready for `json.dumps`.
+
+        The kind is None if it has not been asked for and would take more than a few seconds.
+        """
+        about_kind = dict.fromkeys(_ABOUT_KIND)
+        with suppress(TooLargeError):
+            if "_weak_rule" not in vars(self):
+                budget = min(_UNASKED_STEPS, self._budget or _UNASKED_STEPS)
+                vars(self)["_weak_rule"] = self._find_weak_rule(budget)
+            about_kind = {name: getattr(self, name) for name in _ABOUT_KIND}
+        return super().to_dict() | plain(about_kind)
+
     @default_arithmetic()
     def verify(self) -> bool:
-        """Recheck the proof in exact arithmetic, without the solver that found it."""
+        """Recheck the proof in exact arithmetic, without the solver that found it.
+
+        Once the kind is known, its proof is rechecked too.
+        """
         try:
-            return bool(self._rule_holds() if self.separable else self._obstruction_holds())
+            answer = self._rule_holds() if self.separable else self._obstruction_holds()
+            return bool(answer and self._kind_holds())
         except TooLargeError:
             raise
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             return False  # A proof of the wrong shape proves nothing.
+
+    def _kind_holds(self) -> bool:
+        if vars(self).keys().isdisjoint(("_weak_rule", *_ABOUT_KIND)):
+            return True
+        weak, trace, rule = self._weak_rule, self._linear_trace(), self.quasi_rule
+        if self.kind != self._kind_of(weak) or (self.kind == "quasi") == (rule is None):
+            return False
+        used = None if rule is None else rule._inputs()
+        if plain(self.responsible) != used:
+            return False
+        if self.separable or trace is None:
+            return weak is None and self.on_plane is None
+        claim = None if weak is None else WeakRule(rule, self.on_plane, weak.forced)
+        return claim is not None and holds(trace, self._labels, claim)
 
     def _rule_holds(self) -> bool:
         if not isinstance(self.rule, Rule) or self.obstruction is not None:
@@ -104,12 +191,15 @@ def separate(
     Returns
     -------
     Separation
-        With a `rule` or an `obstruction`, either of which `verify()` rechecks.
+        With a `rule` or an `obstruction`, either of which `verify()` rechecks. For a linear family,
+        `kind` tells complete separation, quasi-complete separation and overlap apart [2]_.
 
     References
     ----------
     .. [1] Gordan, "Ueber die Auflösung linearer Gleichungen mit reellen Coefficienten", Math. Ann.
        6 (1873), 23–28.
+    .. [2] Albert and Anderson, "On the existence of maximum likelihood estimates in logistic
+       regression models", Biometrika 71 (1984), 1–10.
 
     Examples
     --------
@@ -120,6 +210,9 @@ def separate(
     >>> xor = vg.separate(vg.Hyperplanes(), square, [0, 1, 1, 0])
     >>> xor.separable, xor.obstruction.tolist(), xor.verify()
     (False, [0, 1, 2, 3], True)
+    >>> tied = vg.separate(vg.Hyperplanes(), [0, 0, 1, 1], [0, 1, 1, 1])
+    >>> xor.kind, tied.kind, tied.on_plane.tolist()
+    ('overlap', 'quasi', [0, 1])
     """
     family = as_family(family)
     given = points_for(family, X, floats)
@@ -127,6 +220,7 @@ def separate(
     work = plan_work(workers=workers, progress=progress, budget=budget)
     # A copy, so that the proof stays about these points whatever becomes of X.
     points = Points(given.values.copy(order="K"), given.reading)
+    points.names = given.names
     repeated = equal_pair(points, labels)
     if family._abilities.runs_user_code:
         work = work.local()  # Progress would move it to another thread.
@@ -136,4 +230,4 @@ def separate(
     if isinstance(proof, Rule):
         return Separation(True, proof._fitted_on(given), None, True, family, points, labels)
     rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or repeated is not None
-    return Separation(False, None, rows, exact, family, points, labels, proof.certificate)
+    return Separation(False, None, rows, exact, family, points, labels, proof.certificate, work.budget)

@@ -40,6 +40,11 @@ def prints_short(value: Any) -> bool:
     return len(significant) <= np.finfo(type(value)).precision
 
 
+def exact_places(dtype: np.dtype) -> int:
+    """The largest power of ten that the type holds exactly."""
+    return int((np.finfo(dtype).nmant + 1) / math.log2(5))
+
+
 def _fixed_point(column: Array) -> tuple[Array, int, Array]:
     """Round to a common number of decimal places: (numerators, places, where that is exact).
 
@@ -49,9 +54,8 @@ def _fixed_point(column: Array) -> tuple[Array, int, Array]:
     """
     kind = np.finfo(column.dtype)
     largest = float(np.abs(column).max(initial=0))
-    exact_powers = int((kind.nmant + 1) / math.log2(5))
     places = kind.precision - 1 - math.floor(math.log10(largest)) if largest else 0
-    places = min(max(places, 0), exact_powers)
+    places = min(max(places, 0), exact_places(column.dtype))
     numerators = np.rint(column.astype(np.float64) * float(10**places))
     restored = numerators.astype(column.dtype) / column.dtype.type(10**places)
     return numerators, places, (restored == column) & (np.abs(numerators) < 10**kind.precision)

@@ -13,9 +13,12 @@ from vcgrowth._base.arrays import narrowed, row_blocks
 from vcgrowth._base.equal_rows import distinct_rows
 from vcgrowth._base.types import Array, Exact, Floats, Indices, Integers
 from vcgrowth._points.floats import all_print_short, exact_float, over_common_denominator
+from vcgrowth._points.wide import short_columns, whole_columns
 
 # More than any floats need. Beyond it, a fingerprint takes the fractions one by one.
 _LONGEST_COMMON_BITS = 4096
+# With fewer rows, a pass over the cells costs less than a call for each column.
+_FEW_ROWS = 200
 
 
 class Points:
@@ -47,6 +50,9 @@ class Points:
         asked = (self._floats,) * self.dim if isinstance(self._floats, str) else tuple(self._floats)
         if self.values.dtype.kind != "f" or "auto" not in asked:
             return asked  # type: ignore[return-value]
+        if self._floats == "auto" and len(self) < _FEW_ROWS < self.dim:
+            shorts = short_columns(self.values).tolist()
+            return tuple("decimal" if short else "binary" for short in shorts)
         return tuple(
             mode if mode != "auto" else "decimal" if all_print_short(column) else "binary"  # type: ignore[misc]
             for mode, column in zip(asked, self.values.T, strict=True)
@@ -55,6 +61,10 @@ class Points:
     def take(self, rows: Indices | Sequence[int] | slice) -> "Points":
         """The points in these rows, read as they are in the whole set."""
         return Points(self.values[rows], self.reading)  # type: ignore[index]
+
+    def in_columns(self, columns: Indices) -> "Points":
+        """The points in these columns alone."""
+        return Points(self.values[:, columns], [self.reading[j] for j in columns.tolist()])
 
     def exact_value(self, row: int, column: int) -> Exact:
         value = self.values[row, column]
@@ -85,6 +95,16 @@ class Points:
         denominator = math.lcm(*{value.denominator for value in column})
         scaled = [value.numerator * (denominator // value.denominator) for value in column]
         return narrowed(scaled), denominator
+
+    def whole_columns(self, columns: Indices) -> Integers:
+        """Some columns of at least one point as integers, each times a positive factor."""
+        values = self.values[:, columns]
+        if values.dtype.kind == "f":
+            decimal = [self.reading[j] == "decimal" for j in columns.tolist()]
+            return whole_columns(values, np.array(decimal))
+        if values.dtype == object:
+            return np.column_stack([self.scaled_column(j)[0] for j in columns])
+        return narrowed(values)
 
     def ranks(self) -> Indices:
         """Each coordinate's place among the distinct values of its column, from 0."""

@@ -50,7 +50,7 @@ def read_points(
     require_default_arithmetic()
     if isinstance(X, Points):
         return X
-    for mode in floats if isinstance(floats, tuple) else [floats]:
+    for mode in dict.fromkeys(floats) if isinstance(floats, tuple) else [floats]:
         checks.choice("floats", mode, _READINGS)
     if (names := column_names(X)) is None:
         points = _checked(_from_rows(X), floats)

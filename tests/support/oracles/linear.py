@@ -67,3 +67,23 @@ def _chambers(vectors):
             pairs = zip(vectors, images, strict=True)
             found.add(tuple(next(signs) if any(u) else int(side * v[column] > 0) for v, u in pairs))
     return frozenset(found)
+
+
+def rows_of_positive_circuits(vectors):
+    """The rows on which every w with no negative product is zero, in order."""
+    found = set()
+    for size in range(1, rank(vectors) + 2):
+        for rows in itertools.combinations(range(len(vectors)), size):
+            if not found.issuperset(rows) and _cancel_positively([vectors[i] for i in rows]):
+                found.update(rows)
+    return sorted(found)
+
+
+def _cancel_positively(vectors):
+    """Whether they have just one dependence, and its coefficients are all of one sign."""
+    size, width = len(vectors), len(vectors[0])
+    rest = [(*v, *(int(i == j) for j in range(size))) for i, v in enumerate(vectors)]
+    for column in range(width):
+        if pivot := next((v for v in rest if v[column]), None):
+            rest = [_eliminate(v, pivot, column) for v in rest if v is not pivot]
+    return len(rest) == 1 and (min(rest[0][width:]) > 0 or max(rest[0][width:]) < 0)

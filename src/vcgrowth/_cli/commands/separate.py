@@ -14,6 +14,7 @@ from vcgrowth._cli.plot_option import plot_option
 from vcgrowth._cli.reading import Classes, Dataset
 from vcgrowth._cli.report import Report
 from vcgrowth._cli.rules import rule_fields
+from vcgrowth._cli.separation_kind import report_kind
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.separate import separate
 
@@ -66,15 +67,16 @@ def _answer(
     if plot is not None:
         labelling_plots.check_drawable(data)
     found = separate(family, data.X, classes.labels, floats=floats, **work)
+    kind = report_kind(found, data)
     if found.exact and not found.verify():
         raise click.ClickException("the proof failed its recheck, so the solver has a fault")
     if plot is not None:
         verdict = "separable" if found else "not separable" if found.exact else "not fitted"
         title = f"{family_name(family)}: {verdict}"
         labelling_plots.draw_separation(plot, found, data, title, classes.names)
-    result = found.to_dict()
+    result = found.to_dict() | kind.json
     result |= {"verified": True, "lines": None, "positive": classes.names[1]}
-    fields: dict[str, object] = {"Separable": "yes" if found else "no"}
+    fields: dict[str, object] = {"Separable": "yes" if found else "no"} | kind.fields
     if found.rule is not None:
         fields |= rule_fields(found.rule, data.columns, named=data.coded)
     if found.obstruction is not None:

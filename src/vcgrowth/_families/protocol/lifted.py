@@ -2,6 +2,7 @@
 
 import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -26,6 +27,7 @@ from vcgrowth._algorithms.linear.listing.chambers import iter_chambers
 from vcgrowth._algorithms.linear.matroid import distinct_lines
 from vcgrowth._algorithms.linear.separate.circuits import missing_signs, refutes
 from vcgrowth._algorithms.linear.separate.gordan import Dependence, Separator, solve
+from vcgrowth._algorithms.linear.separate.wide import spanning_inputs
 from vcgrowth._algorithms.linear.whitney.planning import find_whitney_numbers
 from vcgrowth._algorithms.linear.whitney.rational import RationalVectors
 from vcgrowth._base import checks
@@ -59,6 +61,9 @@ _FIRST_CELLS = 2**14
 _FIRST_POINTS = 32
 # Even in exact arithmetic, a rule labels this many in a fraction of a second.
 _PREDICTED_CELLS = 2**20
+# Past so many parameters, lifting alone takes a second, and few points do without most columns.
+_WIDE_PARAMETERS = 20_000
+_WIDE_COLUMNS_PER_POINT = 4
 
 
 class LiftedFamily(BuiltIn):
@@ -76,6 +81,7 @@ class LiftedFamily(BuiltIn):
 
 
 L = TypeVar("L", bound=LiftedFamily)
+R = TypeVar("R", bound=Rule)
 
 
 class LiftedTrace(Trace[L]):
@@ -129,6 +135,37 @@ class LiftedTrace(Trace[L]):
         raise NotImplementedError
 
     def _rule(self, weights: Sequence[int]) -> Rule:
+        raise NotImplementedError
+
+    def _row_scales(self) -> Integers:
+        """The factor by which each point's vector exceeds its features, up to a linear map."""
+        return self.vectors[self._pinned :, 0]
+
+    def _factors(self) -> list[tuple[int, ...]] | None:
+        """The columns that each entry of a vector depends on. None if every rule needs all."""
+        return None
+
+    @prepared
+    def _spanning_inputs(self, work: Work) -> Indices:
+        return spanning_inputs(self.points, self.family._parameters(0) > 0, work)
+
+    def _narrowed(self, work: Work) -> tuple[Self, Indices | None]:
+        """For a wide table, the family in a few columns that serve as well, and those columns."""
+        size, dim = self.points.values.shape
+        few = 0 < _WIDE_COLUMNS_PER_POINT * size < dim
+        if self._pinned or not few or self.family._parameters(dim) <= _WIDE_PARAMETERS:
+            return self, None
+        columns = self._spanning_inputs(work)
+        return type(self)(self.family, self.points.in_columns(columns)), columns
+
+    def _widened(self, rule: R, columns: Indices | None) -> R:
+        """A rule of `_narrowed` as one on all the columns."""
+        if columns is None:
+            return rule
+        return replace(rule, _reading=self.points.reading, **self._moved(rule, columns.tolist()))
+
+    def _moved(self, rule: Any, columns: list[int]) -> dict[str, Any]:
+        """The fields that change when a rule's columns become these."""
         raise NotImplementedError
 
     def _signs(self, labels: Labels) -> Labels:
@@ -217,17 +254,21 @@ class LiftedTrace(Trace[L]):
         return solve(self._vectors(work), self._signs(labels), work)
 
     def separate(self, labels: Labels, work: Work) -> Rule | Obstruction:
-        found = self._solve(labels, work)
+        work = self._metered("separating", work)
+        trace, columns = self._narrowed(work)
+        found = trace._solve(labels, work)
         if isinstance(found, Separator):
-            return self._rule(found.weights)
+            return self._widened(trace._rule(found.weights), columns)
         rows = found.rows[found.rows >= self._pinned] - self._pinned
         return Obstruction(rows, None if self._pinned else found.multipliers)
 
     def realises(self, labels: Labels, work: Work) -> bool:
-        return isinstance(self._solve(labels, work), Separator)
+        work = self._metered("separating", work)
+        return isinstance(self._narrowed(work)[0]._solve(labels, work), Separator)
 
     def refutes(self, labels: Labels, certificate: Any) -> bool:
-        return refutes(self._features(), self._signs(labels), certificate)
+        features = self._narrowed(Work(budget=None))[0]._features()
+        return refutes(features, self._signs(labels), certificate)
 
     def missing(self, work: Work) -> Labels | None:
         work = self._metered("eliminating", work)
@@ -264,8 +305,7 @@ class LiftedTrace(Trace[L]):
             if 2 * size > len(self) and 2 * self.family._parameters(kept) > self._width:
                 return
             columns = np.arange(kept) * points.dim // max(kept, 1)
-            reading = [points.reading[column] for column in columns]
-            yield type(self)(self.family, Points(points.values[:size, columns], reading))
+            yield type(self)(self.family, points.take(slice(size)).in_columns(columns))
             if size == len(self):
                 return
             size = min(4 * size, most + 1) if size <= most else 4 * size

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeGuard
 
 from vcgrowth._base.results import Result
-from vcgrowth._base.types import Floats, Indices, Labels
+from vcgrowth._base.types import Array, Floats, Indices, Labels
 from vcgrowth._points import Points, read_points
 from vcgrowth._points.tables import Names
 
@@ -45,6 +45,18 @@ class Rule(Result):
 
 def are_rules(parameter: object) -> TypeGuard[tuple[Rule, ...]]:
     return isinstance(parameter, tuple) and any(isinstance(each, Rule) for each in parameter[:1])
+
+
+class SignRule(Rule):
+    """A rule that labels points by the sign of a polynomial. Its zeros are the boundary."""
+
+    def _scores(self, points: Points) -> Array:
+        """The signs, as −1, 0 or 1."""
+        raise NotImplementedError
+
+    def _inputs(self) -> list[int]:
+        """The columns on which the polynomial depends, in order."""
+        raise NotImplementedError
 
 
 class Obstruction(NamedTuple):
