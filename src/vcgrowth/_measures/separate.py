@@ -158,9 +158,10 @@ class Separation(Result):
         points, labels = self._points.take(rows), self._labels[rows]
         if equal_pair(points, labels) is not None:
             return True
-        return self._family.exact and self._family._trace_on(points).refutes(
-            labels, self._certificate
-        )
+        certificate, weak = self._certificate, vars(self).get("_weak_rule")
+        if certificate is None and weak is not None and np.array_equal(weak.forced.rows, rows):
+            certificate = weak.forced.multipliers  # They spare solving for them again.
+        return self._family.exact and self._family._trace_on(points).refutes(labels, certificate)
 
 
 def separate(

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import math
+import operator
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -96,14 +97,16 @@ class Points:
         scaled = [value.numerator * (denominator // value.denominator) for value in column]
         return narrowed(scaled), denominator
 
-    def whole_columns(self, columns: Indices) -> Integers:
-        """Some columns of at least one point as integers, each times a positive factor."""
-        values = self.values[:, columns]
+    def whole_columns(self, rows: Indices, columns: Indices) -> Integers:
+        """A part of the table as integers, each column times a positive factor. It has a cell."""
+        values = self.values[np.ix_(rows, columns)]
         if values.dtype.kind == "f":
             decimal = [self.reading[j] == "decimal" for j in columns.tolist()]
             return whole_columns(values, np.array(decimal))
         if values.dtype == object:
-            return np.column_stack([self.scaled_column(j)[0] for j in columns])
+            denominators = np.frompyfunc(operator.attrgetter("denominator"), 1, 1)(values)
+            numerators = np.frompyfunc(operator.attrgetter("numerator"), 1, 1)(values)
+            values = numerators * (np.lcm.reduce(denominators, axis=0) // denominators)
         return narrowed(values)
 
     def ranks(self) -> Indices:

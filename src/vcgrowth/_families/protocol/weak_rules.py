@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import whole_multiple
+from vcgrowth._algorithms.linear.separate.gordan import Dependence
 from vcgrowth._algorithms.linear.separate.stiemke import FacialReduction
 from vcgrowth._base.types import Array, Indices, Labels
 from vcgrowth._exact.null_spaces import null_space, product
@@ -40,12 +41,16 @@ def find_weak_rule(
     work = whole._metered("telling quasi-complete separation from overlap on", work)
     trace, columns = whole._narrowed(work)
     pinned = trace._pinned
+    if len(obstruction) + pinned > trace._width:
+        # A circuit this long spans everything, which spares lifting the other points.
+        part = trace.take(obstruction)
+        found = part._solve(labels[obstruction], work)
+        if isinstance(found, Dependence) and len(found.rows) > trace._width:
+            rows, multipliers = _on_features(part, found)
+            return WeakRule(None, None, Forced(obstruction[rows], multipliers))
     reduction = FacialReduction(trace._vectors(work), trace._signs(labels), work)
     face = reduction.face(np.append(np.arange(pinned), obstruction + pinned), work)
-    rows = face.dependence.rows - pinned
-    multipliers = np.array(face.dependence.multipliers, dtype=object)[rows >= 0]
-    rows = rows[rows >= 0]
-    forced = Forced(rows, (multipliers * trace._row_scales()[rows].astype(object)).tolist())
+    forced = _on_features(trace, face.dependence)
     if face.plane[:pinned].any() or (plane := face.plane[pinned:]).all():
         return WeakRule(None, None, forced)
     weights = face.weights
@@ -56,6 +61,13 @@ def find_weak_rule(
     rule = trace._rule(weights)
     assert isinstance(rule, SignRule)
     return WeakRule(whole._widened(rule, columns), np.flatnonzero(plane), forced)
+
+
+def _on_features(trace: LiftedTrace[Any], dependence: Dependence) -> Forced:
+    free = dependence.rows >= trace._pinned
+    rows = dependence.rows[free] - trace._pinned
+    multipliers = np.array(dependence.multipliers, dtype=object)[free]
+    return Forced(rows, (multipliers * trace._row_scales()[rows].astype(object)).tolist())
 
 
 def _least_suspect_first(values: Array, labels: Labels, plane: Labels) -> list[int]:

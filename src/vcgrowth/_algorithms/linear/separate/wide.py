@@ -24,12 +24,13 @@ def spanning_inputs(points: Points, affine: bool, work: Work) -> Indices:
     sample = np.unique(np.arange(2 * size) * dim // (2 * size))
     blocks = (np.arange(*block.indices(dim)) for block in row_blocks(dim, size))
     for columns in (sample, *blocks):
-        if not null.shape[1]:
-            break
-        whole = points.whole_columns(columns).T
-        while len(new := np.flatnonzero(((images := product(whole, null, work)) != 0).any(axis=1))):
-            new = new[: 2 * size]
-            new = new[find_basis(images[new], work).rows]
-            kept, spanning = np.append(kept, columns[new]), np.vstack([spanning, whole[new]])
+        while null.shape[1]:
+            dependent = np.flatnonzero((null != 0).any(axis=1))
+            images = product(points.whole_columns(dependent, columns).T, null[dependent], work)
+            if not len(new := np.flatnonzero((images != 0).any(axis=1))[: 2 * size]):
+                break
+            added = columns[new[find_basis(images[new], work).rows]]
+            kept = np.append(kept, added)
+            spanning = np.vstack([spanning, points.whole_columns(np.arange(size), added).T])
             null = null_space(spanning, find_basis(spanning, work), work)
     return np.sort(kept)
