@@ -28,6 +28,28 @@ def separate(name, X, y):
     print(f"{name}, {answer}: {ours:.3f} s, {ours / theirs:.2f} of linprog's {theirs:.3f} s")
 
 
+def kind(name, X, y):
+    def decide():
+        found = vg.separate(FAMILY, X, y)
+        kinds.append(found.kind)
+        assert found.verify()
+
+    kinds = []
+    (seconds,) = best_seconds(decide, rounds=1)
+    print(f"{name}, {kinds[0]}, with the recheck: {seconds:.2f} s")
+
+
+def kinds_of_separation(rng):
+    levels = rng.choice(5, (3, 20_000), p=[0.5, 0.3, 0.15, 0.049, 0.001])
+    numbers = rng.normal(size=(20_000, 15))
+    y = numbers[:, :3].sum(axis=1) > rng.logistic(size=20_000)
+    for name, part in (("long floats", numbers), ("decimals", numbers.round(2))):
+        X = np.column_stack([part, *np.eye(5)[levels]])
+        for labels in (y, (y | (levels[0] == 4)) & (levels[1] != 3)):
+            kind(f"20,000 × 30, {name} and dummies", X, labels)
+    kind("8 × 850,000", rng.normal(size=(8, 850_000)), np.arange(8) % 2)
+
+
 def count_by_lp(X):
     counts = set()
     count = partial(vg.count, FAMILY, X, method="lp", workers=1)
@@ -50,6 +72,7 @@ def main():
     separate("100,000 × 20", X, y)
     separate("100,000 × 20, ten labels flipped", X, y ^ (np.arange(len(X)) < 10))
     separate("100,000 × 20, random labels", X, rng.random(len(X)) < 0.5)
+    kinds_of_separation(rng)
     count_by_lp(load_iris().data[:30])
     exhaustive = partial(vg.count, FAMILY, method="exhaustive", workers=1)
     alone("exhaustive, 24 rows of iris", partial(exhaustive, load_iris().data[:24]))

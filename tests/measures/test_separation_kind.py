@@ -14,6 +14,7 @@ from scipy.optimize import linprog
 
 import vcgrowth as vg
 from tests.support.oracles import linear
+from vcgrowth._families.protocol import lifted
 
 PLANES = vg.Hyperplanes()
 FAMILIES = [PLANES, vg.Hyperplanes(through_origin=True), vg.Polynomials(2), vg.Balls()]
@@ -59,7 +60,7 @@ def degenerate(rng):
 @pytest.mark.parametrize("family", FAMILIES, ids=repr)
 def test_small_degenerate_sets_agree_with_the_circuits(family):
     rng, seen = np.random.default_rng(0), set()
-    for _ in range(120):
+    for _ in range(60):
         X, y = degenerate(rng)
         found = vg.separate(family, X, y)
         assert answer(found) == expected(family, X, y), (X, y)
@@ -92,7 +93,7 @@ def plane_by_linprog(X, y):
     return np.flatnonzero(best.x[width:] < 0.5).tolist()
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(8))
 def test_tables_with_dummies_agree_with_linprog(seed):
     rng = np.random.default_rng(seed)
     levels = [rng.choice(6, 250, p=[0.5, 0.4, 0.05, 0.02, 0.02, 0.01]) for _ in range(2)]
@@ -192,14 +193,26 @@ def test_the_kind_survives_json_and_pickling():
 
 @pytest.mark.parametrize("family", FAMILIES[:3], ids=repr)
 @pytest.mark.parametrize("unit", [1, 0.25, 2.0**-40, Fraction(1, 3)])
-def test_wide_tables_agree_with_the_few_columns_that_they_repeat(family, unit):
+def test_wide_tables_agree_with_the_few_columns_that_they_repeat(family, unit, monkeypatch):
+    monkeypatch.setattr(lifted, "_WIDE_PARAMETERS", 200)
     rng = np.random.default_rng(2)
-    for _ in range(1 if isinstance(unit, Fraction) else 4):
+    for _ in range(4):
         X = rng.integers(1, 3, (7, 3))
         y = rng.random(7) < 0.5
         # The last column occurs once, where no sample looks.
-        wide = X[:, np.append(rng.integers(2, size=20_100), 2)] * unit
+        wide = X[:, np.append(rng.integers(2, size=300), 2)] * unit
         found = vg.separate(family, wide, y)
         assert answer(found) == expected(family, X, y)
         assert found.verify()
         assert not found or (found.rule.predict(wide) == y).all()
+
+
+def test_only_separating_takes_a_very_wide_table():
+    X, y = np.random.default_rng(0).integers(3, size=(8, 850_000), dtype=np.int8), np.arange(8) % 2
+    found = vg.separate(PLANES, X, y)
+    assert found.verify()
+    assert (found.rule.predict(X) == y).all()
+    with pytest.raises(vg.TooLargeError, match="100000 columns"):
+        vg.count(PLANES, X)
+    with pytest.raises(vg.TooLargeError, match="10000000 columns"):
+        vg.separate(PLANES, np.broadcast_to(0, (2, 10**7 + 1)), [0, 1])

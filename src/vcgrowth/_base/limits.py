@@ -3,7 +3,9 @@
 import math
 
 MAX_POINTS = 10**8
-MAX_COLUMNS = 10**6
+MAX_COLUMNS = 10**5
+# For separating, and for the rules that it finds, where a few of the columns do the work of all.
+MAX_WIDE_COLUMNS = 10**7
 MAX_DIGITS = 5000
 MAX_DEGREE = 1000
 MAX_MONOMIALS = 10**5

@@ -1,6 +1,6 @@
 """A rule's exact parameters, written for people: with decimals and the columns' names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Context, Inexact
 from fractions import Fraction
 from itertools import groupby
@@ -12,10 +12,14 @@ from vcgrowth._families.sparse_hyperplanes import SparseRule
 
 # The parameters that have one number for each column.
 _BY_COLUMN = ("weights", "centre", "low", "high")
+_MOST_BY_PLACE = 1000
 
 
-def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False) -> dict[str, object]:
-    """With `named`, a number follows the name of its column, as coded columns need."""
+def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False, sparse: bool = False) -> dict[str, object]:
+    """With `named`, a number follows the name of its column, as coded columns need.
+
+    With `sparse`, and in a very long rule, only the weights that are not 0 are given, by name.
+    """
     parameters = rule._public()
     for name, part in parameters.items():
         if isinstance(part, Rule):
@@ -24,9 +28,11 @@ def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False) -> d
             parameters[name] = [f"({_in_line(each, columns, named)})" for each in part]
         elif isinstance(rule, SparseRule) and name == "weights":
             parameters[name] = [f"{columns[j]}: {_text(part[j])}" for j in rule.columns]
-        elif named and name in _BY_COLUMN and part is not None and len(part) == len(columns):
-            pairs = zip(columns, part, strict=True)
-            parameters[name] = [f"{column}: {_text(number)}" for column, number in pairs]
+        elif name in _BY_COLUMN and part is not None and len(part) == len(columns):
+            if name == "weights" and (sparse or len(columns) > _MOST_BY_PLACE):
+                parameters[name] = _nonzero(columns, part)
+            elif named:
+                parameters[name] = _with_names(zip(columns, part, strict=True))
     if isinstance(rule, SparseRule):
         del parameters["columns"]
     if "column" in parameters:
@@ -39,6 +45,15 @@ def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False) -> d
 def _in_line(rule: Rule, columns: Sequence[str], named: bool) -> str:
     fields = rule_fields(rule, columns, named=named).items()
     return "; ".join(f"{key.lower()} {text}" for key, text in fields)
+
+
+def _with_names(pairs: Iterable[tuple[str, Any]]) -> list[str]:
+    return [f"{column}: {_text(number)}" for column, number in pairs]
+
+
+def _nonzero(columns: Sequence[str], weights: Sequence[Any]) -> list[str]:
+    used = _with_names(pair for pair in zip(columns, weights, strict=True) if pair[1])
+    return used if len(used) == len(columns) else [*used, "0 for the others" if used else "0"]
 
 
 def _product(monomial: Sequence[int], columns: Sequence[str]) -> str:

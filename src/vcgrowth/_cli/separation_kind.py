@@ -35,5 +35,5 @@ def report_kind(found: Separation, data: Dataset) -> KindReport:
         json = {"plane_lines": lines, "responsible_names": names}
         fields["Responsible"] = ", ".join(names)
         fields["On the plane"] = f"{data.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
-        fields |= rule_fields(rule, data.columns)
+        fields |= rule_fields(rule, data.columns, sparse=True)
     return KindReport(json, fields)

@@ -180,6 +180,7 @@ def separate(
     ----------
     family : Family
     X : array_like of shape (l, m) or (l,)
+        It may have up to 10^7 columns.
     y : array_like of shape (l,)
         Bools, 0/1, ±1, or any two distinct values, of which the greater is label 1.
     floats : {"auto", "decimal", "binary"}
@@ -216,7 +217,7 @@ def separate(
     ('overlap', 'quasi', [0, 1])
     """
     family = as_family(family)
-    given = points_for(family, X, floats)
+    given = points_for(family, X, floats, wide=True)
     labels = read_labels(y, len(given))
     work = plan_work(workers=workers, progress=progress, budget=budget)
     # A copy, so that the proof stays about these points whatever becomes of X.

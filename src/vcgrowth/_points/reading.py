@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from vcgrowth._base import checks
-from vcgrowth._base.limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, TooLargeError, require_memory
+from vcgrowth._base.limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, MAX_WIDE_COLUMNS, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Exact, Floats
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.floats import all_print_short, exact_float, prints_short, widened
@@ -41,11 +41,13 @@ def read_points(
     wanted: Names | None = None,
     *,
     quadratic: bool = False,
+    wide: bool = False,
 ) -> Points:
     """Validate X, of shape (l, m) or (l,).
 
     A rule passes the reading of each of its columns as `floats`, and their names as `wanted`.
     Only with `quadratic` may X hold square roots, which make the result `QuadraticPoints`.
+    With `wide`, it may have more columns.
     """
     require_default_arithmetic()
     if isinstance(X, Points):
@@ -53,10 +55,12 @@ def read_points(
     for mode in dict.fromkeys(floats) if isinstance(floats, tuple) else [floats]:
         checks.choice("floats", mode, _READINGS)
     if (names := column_names(X)) is None:
-        points = _checked(_from_rows(X), floats)
+        values = _from_rows(X, wide=wide)
+        _check_size(*values.shape, wide=wide)
+        points = _checked(values, floats)
     else:
         columns = columns_of(X)
-        _check_size(len(X), len(columns))
+        _check_size(len(X), len(columns), wide=wide)
         places = places_of(names if wanted is None else wanted, names)
         points = _checked(*_from_columns([as_array(columns[j]) for j in places], len(X), floats))
         points.names = tuple(names[j] for j in places)
@@ -67,7 +71,6 @@ def read_points(
 
 
 def _checked(values: Array, floats: Floats | Sequence[Floats]) -> Points:
-    _check_size(*values.shape)
     if not isinstance(floats, str):
         floats = tuple(_per_column(floats, values.shape[1]))
     if values.dtype == object:
@@ -92,11 +95,12 @@ def _per_column(floats: Floats | Sequence[Floats], columns: int) -> list[Any]:
     return [floats] * columns if isinstance(floats, str) else list(floats)
 
 
-def _check_size(rows: int, columns: int) -> None:
-    if rows > MAX_POINTS or columns > MAX_COLUMNS:
+def _check_size(rows: int, columns: int, *, wide: bool) -> None:
+    most = MAX_WIDE_COLUMNS if wide else MAX_COLUMNS
+    if rows > MAX_POINTS or columns > most:
         raise TooLargeError(
             f"X has {rows} points and {columns} columns; "
-            f"the limits are {MAX_POINTS} points and {MAX_COLUMNS} columns"
+            f"the limits are {MAX_POINTS} points and {most} columns"
         )
 
 
@@ -144,21 +148,21 @@ def _holds_small_integers(column: Array) -> bool:
     return max(int(column.max(initial=0)), -int(column.min(initial=0))) < _SAME_AS_FLOAT
 
 
-def _from_rows(X: Any) -> Array:
+def _from_rows(X: Any, *, wide: bool) -> Array:
     if np.ma.is_masked(X):
         row, column = np.argwhere(np.ma.getmaskarray(X).reshape(len(X), -1))[0]
         raise _bad_cell(np.ma.masked, row, column)
     if hasattr(X, "toarray"):
-        _check_size(X.shape[0], X.shape[-1])
+        _check_size(X.shape[0], X.shape[-1], wide=wide)
         size = math.prod(X.shape) * X.dtype.itemsize
         require_memory(size, "The sparse X as a dense array", "Use fewer points or columns.")
         X = X.toarray()
     if is_sympy_array(X):
         X = X.tolist()
     if isinstance(X, range):
-        _check_size(len(X), 1)
+        _check_size(len(X), 1, wide=wide)
     if isinstance(X, fmpz_mat | fmpq_mat | arb_mat):
-        _check_size(X.nrows(), X.ncols())
+        _check_size(X.nrows(), X.ncols(), wide=wide)
         X = np.array(X.entries(), dtype=object).reshape(X.nrows(), X.ncols())
     values = as_array(X) if hasattr(X, "__array__") else _cells(X)
     if values.ndim not in (1, 2):

@@ -40,6 +40,9 @@ def command(
 
     --label names the column of labels in FILE. Of more than two classes, each is set against the
     rest, unless --positive names one. The proof is rechecked in exact arithmetic.
+
+    For hyperplanes, polynomials and balls, it also tells quasi-complete separation from overlap,
+    and names the columns responsible and the lines on the plane.
     """
     each_class = data.each_class()
     if plot is not None and len(each_class) > 1:
@@ -104,4 +107,7 @@ def _summary(answers: list[Answer]) -> Answer:
         verdict = f"not shown for {listed(no)}"
     if yes and no:
         verdict += f"; yes for {listed(yes)}"
-    return {"separable": not no, "classes": results}, {"Separable": verdict}, {}
+    fields: dict[str, object] = {"Separable": verdict}
+    if quasi := [result["positive"] for result in results if result["kind"] == "quasi"]:
+        fields["Kind"] = f"quasi-complete separation for {listed(quasi)}"
+    return {"separable": not no, "classes": results}, fields, {}

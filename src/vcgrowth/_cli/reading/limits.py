@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from vcgrowth._base.limits import MAX_BYTES, MAX_COLUMNS, MAX_POINTS
+from vcgrowth._base.limits import MAX_BYTES, MAX_COLUMNS, MAX_POINTS, MAX_WIDE_COLUMNS
 from vcgrowth._cli.errors import InputError
 
 # Text takes at least 2 bytes a cell and an array 8, so this much text can fill the largest array.
 MAX_UNPACKED = MAX_BYTES // 4
-# For a command whose work does not grow with the number of columns, beyond reading them.
-_MAX_WIDE_COLUMNS = 10**7
 
 _most_columns = ContextVar("most_columns", default=MAX_COLUMNS)
 
 
 @contextmanager
 def allowing_wide(wide: bool) -> Iterator[None]:
-    token = _most_columns.set(_MAX_WIDE_COLUMNS if wide else MAX_COLUMNS)
+    token = _most_columns.set(MAX_WIDE_COLUMNS if wide else MAX_COLUMNS)
     try:
         yield
     finally:

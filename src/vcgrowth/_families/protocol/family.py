@@ -84,10 +84,10 @@ def require_family(family: Any) -> Family:
     return family
 
 
-def points_for(family: Family, X: Any, floats: Floats) -> Points:
+def points_for(family: Family, X: Any, floats: Floats, *, wide: bool = False) -> Points:
     """Check the first two arguments of a public function."""
     require_family(family)
-    points = read_points(X, floats)
+    points = read_points(X, floats, wide=wide)
     family._check(points)
     return points
 

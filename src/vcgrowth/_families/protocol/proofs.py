@@ -24,7 +24,7 @@ class Rule(Result):
         If that had named columns and X has too, they are matched by name, and otherwise by place.
         """
         reading = self._reading if floats is None else floats
-        return self._labels(read_points(X, reading, self._names))
+        return self._labels(read_points(X, reading, self._names, wide=True))
 
     def _fitted_on(self, points: Points) -> Self:
         """The same rule, and any rule inside it, with the names of the training columns."""
