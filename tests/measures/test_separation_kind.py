@@ -53,7 +53,10 @@ def degenerate(rng):
     if rng.random() < 0.3:
         X = np.column_stack([X, 1 - X[:, 0]])
     if rng.random() < 0.3:
-        X = X.astype(object) * np.array([Fraction(1, p) for p in (3, 10**30 + 1, 7, 1)])[: X.shape[1]]
+        X = (
+            X.astype(object)
+            * np.array([Fraction(1, p) for p in (3, 10**30 + 1, 7, 1)])[: X.shape[1]]
+        )
     return X, y
 
 

@@ -15,7 +15,9 @@ _BY_COLUMN = ("weights", "centre", "low", "high")
 _MOST_BY_PLACE = 1000
 
 
-def rule_fields(rule: Rule, columns: Sequence[str], *, named: bool = False, sparse: bool = False) -> dict[str, object]:
+def rule_fields(
+    rule: Rule, columns: Sequence[str], *, named: bool = False, sparse: bool = False
+) -> dict[str, object]:
     """With `named`, a number follows the name of its column, as coded columns need.
 
     With `sparse`, and in a very long rule, only the weights that are not 0 are given, by name.

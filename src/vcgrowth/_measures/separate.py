@@ -99,7 +99,9 @@ class Separation(Result):
     def _find_weak_rule(self, budget: float | None) -> WeakRule | None:
         if self.separable or (trace := self._linear_trace()) is None:
             return None
-        weak = find_weak_rule(trace, self._labels, np.asarray(self.obstruction), Work(budget=budget))
+        weak = find_weak_rule(
+            trace, self._labels, np.asarray(self.obstruction), Work(budget=budget)
+        )
         return weak._replace(rule=weak.rule and weak.rule._fitted_on(self._points))
 
     def to_dict(self) -> dict[str, Any]:
@@ -232,4 +234,6 @@ def separate(
     if isinstance(proof, Rule):
         return Separation(True, proof._fitted_on(given), None, True, family, points, labels)
     rows, exact = np.asarray(proof.rows, dtype=np.intp), family.exact or repeated is not None
-    return Separation(False, None, rows, exact, family, points, labels, proof.certificate, work.budget)
+    return Separation(
+        False, None, rows, exact, family, points, labels, proof.certificate, work.budget
+    )

@@ -11,7 +11,14 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from vcgrowth._base import checks
-from vcgrowth._base.limits import MAX_COLUMNS, MAX_DIGITS, MAX_POINTS, MAX_WIDE_COLUMNS, TooLargeError, require_memory
+from vcgrowth._base.limits import (
+    MAX_COLUMNS,
+    MAX_DIGITS,
+    MAX_POINTS,
+    MAX_WIDE_COLUMNS,
+    TooLargeError,
+    require_memory,
+)
 from vcgrowth._base.types import Array, Exact, Floats
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._points.floats import all_print_short, exact_float, prints_short, widened

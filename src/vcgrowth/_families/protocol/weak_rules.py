@@ -114,7 +114,9 @@ def holds(whole: LiftedTrace[Any], labels: Labels, claim: WeakRule) -> bool:
 def _sum(trace: LiftedTrace[Any], labels: Labels, forced: Forced) -> list[Any] | None:
     """The sum of the signed features, from the points themselves, with each column rescaled."""
     rows, multipliers = forced
-    if not len(rows) == len(multipliers) > 0 or not all(type(m) is int and m > 0 for m in multipliers):
+    if not len(rows) == len(multipliers) > 0 or not all(
+        type(m) is int and m > 0 for m in multipliers
+    ):
         return None
     signed = [m if label else -m for m, label in zip(multipliers, labels[rows], strict=True)]
     features = trace.take(rows)._features()[trace._pinned :]
@@ -124,7 +126,9 @@ def _sum(trace: LiftedTrace[Any], labels: Labels, forced: Forced) -> list[Any] |
     ]
 
 
-def _spans(trace: LiftedTrace[Any], rows: Indices, others: Indices, or_pin: bool, work: Work) -> bool:
+def _spans(
+    trace: LiftedTrace[Any], rows: Indices, others: Indices, or_pin: bool, work: Work
+) -> bool:
     """Whether the vectors of `rows` span those of `others`, or, if that will do, a pinned one."""
     pinned = trace._pinned
     # A full rank spares lifting the other points.
