@@ -4,6 +4,8 @@ from vcgrowth import _moved, bounds  # noqa: F401
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.naming import publish as _publish
 from vcgrowth._base.results import LowerBound
+from vcgrowth._certification.function import certify
+from vcgrowth._certification.result import Certificate
 from vcgrowth._comparison.function import compare
 from vcgrowth._comparison.result import Comparison
 from vcgrowth._contract.check_family import check_family
@@ -36,6 +38,7 @@ from vcgrowth._work.checkpoint import CheckpointError
 
 __all__ = [
     "BestFit",
+    "Certificate",
     "CheckpointError",
     "Comparison",
     "CountEstimate",
@@ -56,6 +59,7 @@ __all__ = [
     "VCDimension",
     "best_fit",
     "bounds",
+    "certify",
     "check_family",
     "compare",
     "count",

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._base.types import Array, Integers
+from vcgrowth._base.types import Indices, Array, Integers
 
 _BLOCK_CELLS = 2**16
 # 2^64 over the golden ratio, as in Fibonacci hashing.
@@ -33,3 +33,8 @@ def narrowed(integers: Any) -> Integers:
         if max(-int(array[block].min()), int(array[block].max())) >= 2**62:
             return array.astype(object, copy=False)
     return array.astype(np.int64, copy=False)
+
+
+def spread(rows: Indices, most: int) -> Indices:
+    """At most so many of the rows, evenly spaced."""
+    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]

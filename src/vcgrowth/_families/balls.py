@@ -12,6 +12,7 @@ import numpy as np
 
 from vcgrowth._algorithms.linear.lifting import Lift, whole_multiple
 from vcgrowth._algorithms.linear.signs import polynomial_signs
+from vcgrowth._algorithms.margin.support_sets import FeatureMap
 from vcgrowth._algorithms.orders.columns import require_columns
 from vcgrowth._base import checks
 from vcgrowth._base.arrays import narrowed, row_blocks
@@ -85,6 +86,16 @@ class _BallTrace(LiftedTrace):
         squared_radius = (reach - Fraction(constant, curvature)) / unit
         return BallRule(centre, squared_radius, _reading=self.points.reading)
 
+    def _feature_map(self) -> FeatureMap:
+        columns = range(self.points.dim)
+        return FeatureMap([[()], *([(j,)] for j in columns), [(j, j) for j in columns]], pinned=True)
+
+    def _rule_on_features(self, weights: list[Fraction]) -> Rule:
+        constant, *slopes, curvature = weights
+        centre = tuple(-slope / (2 * curvature) for slope in slopes)
+        squared_radius = sum(c * c for c in centre) - constant / curvature
+        return BallRule(centre, squared_radius, _reading=self.points.reading)
+
     def iter_packed(self, work: Work) -> Iterator[Packed]:
         for chunk in super().iter_packed(work):
             if len(wanted := chunk[chunk[:, 0] & 1 == 1]):
@@ -107,6 +118,7 @@ class Balls(LiftedFamily):
     """Label 1 inside a closed Euclidean ball, which may be empty."""
 
     _trace_type = _BallTrace
+    _abilities = LiftedFamily._abilities._replace(has_support_sets=True)
 
     def _parameters(self, dim: int) -> int:
         return dim + 1

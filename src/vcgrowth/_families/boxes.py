@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._algorithms.orders import box_counting, box_hits, streams
+from vcgrowth._algorithms.orders import box_counting, box_hits, streams, support_sets
 from vcgrowth._algorithms.orders.box_shattering import largest_shattered
 from vcgrowth._algorithms.orders.columns import Column, require_columns
 from vcgrowth._algorithms.orders.fitting import best_box
@@ -22,7 +22,7 @@ from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
 from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule, SupportSet
 from vcgrowth._families.protocol.trace import prepared
 from vcgrowth._kernels.orders import boxes
 from vcgrowth._points import Points
@@ -176,6 +176,11 @@ class _BoxTrace(CoordinatewiseTrace):
         inside, proved = best_box(self.points.values, labels, work)
         return _bounding_box(self.points, inside & labels), proved
 
+    def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
+        if self.points.dim and (labels & right).any():
+            edges = support_sets.of_box(self.points.values, labels, right)
+            yield SupportSet.marked(_bounding_box(self.points, edges.support), *edges)
+
 
 @dataclass(frozen=True)
 class Boxes(CoordinatewiseFamily):
@@ -189,7 +194,7 @@ class Boxes(CoordinatewiseFamily):
     """
 
     _trace_type = _BoxTrace
-    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True, sees="order")
+    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True, has_support_sets=True, sees="order")
 
     def capacity(self, dim: int) -> int:
         return 2 * checks.whole("dim", dim, 1)

@@ -92,6 +92,11 @@ class _HyperplaneTrace(LiftedTrace["Hyperplanes"]):
     def _factors(self) -> list[tuple[int, ...]]:
         return [(), *((j,) for j in range(self.points.dim))][self.family.through_origin :]
 
+    def _rule_on_features(self, weights: list[Fraction]) -> Rule:
+        tilted = self.family.through_origin
+        bias, *slopes = [Fraction(0), *weights] if tilted else weights
+        return HyperplaneRule(tuple(slopes), bias, _reading=self.points.reading, _tilted=tilted)
+
     def _moved(self, rule: HyperplaneRule, columns: list[int]) -> dict[str, Any]:
         weights = np.zeros(self.points.dim, dtype=object)
         weights[columns] = rule.weights
@@ -166,6 +171,7 @@ class Hyperplanes(LiftedFamily):
     through_origin: bool = field(default=False, metadata=ALWAYS_STORED)
 
     _trace_type = _HyperplaneTrace
+    _abilities = LiftedFamily._abilities._replace(has_support_sets=True)
 
     def __post_init__(self) -> None:
         checked = checks.flag("through_origin", self.through_origin)

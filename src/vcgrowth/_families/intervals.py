@@ -1,18 +1,21 @@
 """Unions of intervals on a line."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from vcgrowth._algorithms.orders import support_sets
 from vcgrowth._algorithms.orders.columns import Column, require_columns
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Indices, Labels
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.identity import ALWAYS_STORED
 from vcgrowth._families.protocol.line import LineFamily, LineTrace
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, SupportSet
 from vcgrowth._kernels.orders.line import pair_turns
 from vcgrowth._points import Points
+from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -46,6 +49,12 @@ class _IntervalTrace(LineTrace["Intervals"]):
         kept = np.argsort(costs, kind="stable")[max(len(pairs) - self.family.k, 0) :]
         return np.sort(pairs[kept], axis=None)
 
+    def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
+        if (labels & right).any():
+            rows, ranks = self._ranked
+            edges, ends = support_sets.of_intervals(ranks, labels, right)
+            yield SupportSet.marked(self._rule(rows, np.ravel(ends + np.arange(2))), *edges)
+
     def owns(self, rule: Rule) -> bool:
         return isinstance(rule, IntervalsRule) and len(rule.intervals) <= self.family.k
 
@@ -69,6 +78,7 @@ class Intervals(LineFamily):
     k: int = field(default=1, metadata=ALWAYS_STORED)
 
     _trace_type = _IntervalTrace
+    _abilities = LineFamily._abilities._replace(has_support_sets=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "k", checks.whole("k", self.k, 1))

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -97,6 +98,10 @@ class _PolynomialTrace(LiftedTrace["Polynomials"]):
     def _factors(self) -> list[tuple[int, ...]]:
         return [tuple(j - 1 for j in monomial if j) for monomial in self._monomials]
 
+    def _rule_on_features(self, weights: list[Fraction]) -> Rule:
+        terms = {each: weight for each, weight in zip(self._factors(), weights, strict=True) if weight}
+        return PolynomialRule(tuple(terms.values()), tuple(terms), _reading=self.points.reading)
+
     def _moved(self, rule: PolynomialRule, columns: list[int]) -> dict[str, Any]:
         return {"monomials": tuple(tuple(columns[j] for j in each) for each in rule.monomials)}
 
@@ -112,6 +117,7 @@ class Polynomials(LiftedFamily):
     degree: int
 
     _trace_type = _PolynomialTrace
+    _abilities = LiftedFamily._abilities._replace(has_support_sets=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "degree", checks.whole("degree", self.degree))

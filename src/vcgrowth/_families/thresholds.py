@@ -1,17 +1,20 @@
 """Thresholds on a line."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from vcgrowth._algorithms.orders import support_sets
 from vcgrowth._algorithms.orders.columns import Column, require_columns, threshold_between
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Indices, Labels
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.identity import ALWAYS_STORED
 from vcgrowth._families.protocol.line import LineFamily, LineTrace
-from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._families.protocol.proofs import Rule, SupportSet
 from vcgrowth._points import Points
+from vcgrowth._work import Work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,6 +41,14 @@ class _ThresholdTrace(LineTrace["Thresholds"]):
             return np.array([0, gains.argmax()])
         return np.array([gains.argmin()])
 
+    def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
+        for above in (True, False)[: 1 + self.family.two_sided]:
+            if ((below := labels != above) & right).any():
+                edges = support_sets.of_threshold(self._ranked[1], below, right)
+                threshold = self.points.exact_value(int(edges.support.argmax()), 0)
+                rule = ThresholdRule(threshold, above, _reading=self.points.reading)
+                yield SupportSet.marked(rule, *edges)
+
     def owns(self, rule: Rule) -> bool:
         return isinstance(rule, ThresholdRule) and (rule.above or self.family.two_sided)
 
@@ -63,6 +74,7 @@ class Thresholds(LineFamily):
     two_sided: bool = field(default=False, metadata=ALWAYS_STORED)
 
     _trace_type = _ThresholdTrace
+    _abilities = LineFamily._abilities._replace(has_support_sets=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "two_sided", checks.flag("two_sided", self.two_sided))

@@ -10,6 +10,7 @@ from vcgrowth.bounds._majorants import cover, sauer, sauer_majorant
 from vcgrowth.bounds._observed import risk_from_count, risk_from_entropy
 from vcgrowth.bounds._rademacher import risk_from_rademacher
 from vcgrowth.bounds._solving import epsilon, excess_risk, probability, risk, sample_size
+from vcgrowth.bounds._support import risk_from_support
 from vcgrowth.bounds._values import Bound, PlugInWarning, SampleSize
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "risk_from_count",
     "risk_from_entropy",
     "risk_from_rademacher",
+    "risk_from_support",
     "sample_size",
     "sauer",
     "sauer_majorant",

@@ -8,6 +8,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import TooLargeError, roughly
 from vcgrowth.bounds import _uniform
 from vcgrowth.bounds._balls import MAX_SIZE
+from vcgrowth.bounds._binomial import Binomial
 from vcgrowth.bounds._finite import Bernstein, Hoeffding
 from vcgrowth.bounds._hypergeometric import Hypergeometric
 from vcgrowth.bounds._log_growth import log_growth
@@ -27,6 +28,8 @@ _CLASSES: list[type[Method]] = [
     _uniform.Parrondo,
     _uniform.Devroye,
     Hypergeometric,
+    Binomial,
+    _uniform.VCShort,
 ]
 CATALOGUE = {method.name: method for method in _CLASSES}
 METHODS = tuple(CATALOGUE)

@@ -17,14 +17,10 @@ class _UnionBound(Method):
     counts_rules = True
 
     def __post_init__(self) -> None:
-        if self.growth.rules is None:
-            raise ValueError(
-                f"{self.name!r} is defined only for a finite number of rules, so growth must be "
-                "an int. For a growth function, use a method such as 'vapnik'."
-            )
+        rules = self._rules()
         if self.sides not in (1, 2):
             raise ValueError(f"sides must be 1 or 2, not {self.sides!r}")
-        self._ln_events = ln(int(self.sides) * self.growth.rules)
+        self._ln_events = ln(int(self.sides) * rules)
 
     def is_two_sided(self) -> bool:
         return self.sides == 2

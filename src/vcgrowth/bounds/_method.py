@@ -21,6 +21,14 @@ class Method:
     #: Whether it holds only for a finite number of rules.
     counts_rules: ClassVar[bool] = False
 
+    def _rules(self) -> int:
+        if self.growth.rules is None:
+            raise ValueError(
+                f"{self.name!r} is defined only for a finite number of rules, so growth must be "
+                "an int. For a growth function, use a method such as 'vapnik'."
+            )
+        return self.growth.rules
+
     def deviation(self, size: int, surprise: arb) -> arb:
         """ε, where `surprise` is ln(1/η)."""
         raise NotImplementedError

@@ -21,7 +21,9 @@ _MEAN_SLACK = 1 + 2e-9
 
 
 def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
-    """With probability 1 − η, risk ≤ ν + √(2·ln Δ / l) + 3·√(ln(2/η) / 2l), and at most 1.
+    """With probability 1 − η, the most risk of a rule, by the count Δ on its training sample.
+
+    It is the bound of `risk_from_rademacher`, with √(2·ln Δ / l) for R by Massart's lemma.
 
     Parameters
     ----------
@@ -45,7 +47,7 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
     --------
     >>> import vcgrowth as vg
     >>> round(vg.bounds.risk_from_count(1001, errors=20, size=1000, eta=0.05), 4)
-    0.2664
+    0.2186
     """
     # A float past 2^53 passes for a whole number, but is most likely 2 ** estimate.
     rounded = isinstance(count, float) and count > 2**53
@@ -57,7 +59,7 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
     count, size = checks.whole("count", count, 1), checked_size(size)
     errors, eta = checked_errors(errors, size), checks.proportion("eta", eta)
     with precise():
-        return _rademacher_risk("count", (2 * ln(count) / size).sqrt(), errors, size, arb(eta))
+        return _rademacher_risk("count", (2 * ln(count) / size).sqrt(), errors, size, eta)
 
 
 def abstention(family: str, measure: str) -> ValueError:
@@ -67,29 +69,42 @@ def abstention(family: str, measure: str) -> ValueError:
     )
 
 
-def observed_share(choice: Choice, eta: float) -> float:
-    """The η to give the two Rademacher bounds, which fail with at most 0.55 of it."""
-    return min(eta, 1.5 * choice.share_of(eta))
-
-
 def risk_from_signs(
     agreement: int, samples: int | None, errors: int, size: int, eta: float
 ) -> Bound:
-    """The bound from Σ max_h Σ_i σ_i·h_i over `samples` random sign vectors, or None for all."""
+    """The bound from Σ max_h Σ_i σ_i·h_i over `samples` random sign vectors, or None for all.
+
+    Each maximum must be proved, or bounded from above.
+    """
     with precise():
         if samples is None:
-            complexity, remaining = arb(agreement) / (size << size), arb(eta)
+            complexity = arb(agreement) / (size << size)
         else:
             # McDiarmid: each of the size·samples signs moves the mean by at most 2/(size·samples).
-            signs, spent = size * samples, arb(eta) / _PARTS
-            complexity = arb(agreement) / signs + (-2 * spent.log() / signs).sqrt()
-            remaining = eta - spent
-        return _rademacher_risk("empirical-rademacher", complexity, errors, size, remaining)
+            signs = size * samples
+            complexity = arb(max(agreement, 0)) / signs + (2 * _surprise(eta) / signs).sqrt()
+        return _rademacher_risk("empirical-rademacher", complexity, errors, size, eta)
 
 
-def _rademacher_risk(method: str, complexity: arb, errors: int, size: int, eta: arb) -> Bound:
-    confidence = 3 * ((2 / eta).log() / (2 * size)).sqrt()
-    value = min(rounded_up(arb(errors) / size + complexity.max(arb(0)) + confidence), 1.0)
+def _surprise(eta: float) -> arb:
+    """ln(1/δ) for one part of η."""
+    return ln(_PARTS) - ln(eta)
+
+
+def _self_bounded(mean: arb, margin: arb) -> arb:
+    """The upper confidence limit on the expectation of a self-bounding quantity."""
+    return mean + margin + (margin * (margin + 2 * mean)).sqrt()
+
+
+def _rademacher_risk(method: str, complexity: arb, errors: int, size: int, eta: float) -> Bound:
+    """One part of η is for the signs, one for the expected complexity, and the rest for the risk."""
+    if not eta:
+        return Bound(1.0, method, True)
+    margin = _surprise(eta) / size
+    # Which of two inequalities is sharper depends on the expectation alone, so both come at once.
+    expected = _self_bounded(complexity, margin).min(complexity + (margin / 2).sqrt())
+    deviation = ((_surprise(eta) - ln(_PARTS - 2)) / (2 * size)).sqrt()
+    value = min(rounded_up(arb(errors) / size + expected + deviation), 1.0)
     return Bound(value, method, value == 1)
 
 
@@ -136,16 +151,27 @@ def risk_from_entropy(
         warn_of_plug_in(doubt, stacklevel=2)
     # Subsets of one data set overlap, and are worth a single independent draw.
     draws = 1 if curve.source == "data" else int(curve.samples[index])
+    eta = Choice(*curve._choice).share_of(eta)
     with precise():
-        eta = Choice(*curve._choice).share_of(eta)
-        spent = arb(eta) / _PARTS
-        mean, margin = arb(float(curve.mean[index])) * _MEAN_SLACK, -spent.log() / draws
-        entropy = mean + margin + (margin * (margin + 2 * mean)).sqrt()
-        # H never falls with the size, and H per point never rises.
-        entropy *= max(2 * size, int(curve.sizes[index])) / arb(int(curve.sizes[index]))
-        deviation = ((entropy + (4 / (eta - spent)).log()) / size).sqrt()
-        value = min(rounded_up(arb(errors + 1) / size + deviation), 1.0)
+        mean = arb(float(curve.mean[index])) * _MEAN_SLACK
+        value = _entropy_risk(mean, draws, int(curve.sizes[index]), errors, size, eta)
     return Bound(value, "entropy", value == 1, not doubt)
+
+
+def entropy_risk_from_count(count: int, errors: int, size: int, eta: float) -> Bound:
+    """The entropy bound with the training sample as the one draw. `count` is at least its Δ."""
+    with precise():
+        value = _entropy_risk(ln(count) / ln(2), 1, size, errors, size, eta)
+    return Bound(value, "entropy", value == 1)
+
+
+def _entropy_risk(mean: arb, draws: int, drawn: int, errors: int, size: int, eta: float) -> float:
+    """From the mean of log₂ Δ over so many independent draws of `drawn` points."""
+    entropy = _self_bounded(mean, _surprise(eta) / draws)
+    # H never falls with the size, and H per point never rises.
+    entropy *= max(2 * size, drawn) / arb(drawn)
+    deviation = ((entropy + ln(4) + _surprise(eta) - ln(_PARTS - 1)) / size).sqrt()
+    return min(rounded_up(arb(errors + 1) / size + deviation), 1.0)
 
 
 def _nearest_size(curve: Any, wanted: int) -> int:

@@ -16,7 +16,7 @@ from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Progress, plan_work
 from vcgrowth._work.seeds import generator_for, root_seed
 from vcgrowth.bounds._catalogue import checked_errors, checked_size
-from vcgrowth.bounds._observed import abstention, observed_share, risk_from_signs
+from vcgrowth.bounds._observed import abstention, risk_from_signs
 from vcgrowth.bounds._values import Bound
 
 # Neighbours in a listing differ in few labels, so that many blocks of them are ruled out whole.
@@ -39,11 +39,12 @@ def risk_from_rademacher(
     workers: int | None = None,
     progress: Progress = False,
 ) -> Bound:
-    """With probability 1 − η, risk ≤ ν + R + 3·√(ln(2/η) / 2l), and at most 1.
+    """With probability 1 − η, risk ≤ ν + R + d + √(ln(1.25/η) / 2l), and at most 1.
 
     R is the empirical Rademacher complexity of the family on the training points. It is averaged
-    over random sign vectors, and a tenth of η pays for a confidence limit on that average. With
-    floats="auto", η also covers that the sample chose its own reading.
+    over random sign vectors, and a tenth of η pays for a confidence limit on that average. Another
+    tenth pays for d = min(c + √(c² + 2cR), √(c/2)), with c = ln(10/η) / l, by which its expectation
+    may be larger. With floats="auto", η also covers that the sample chose its own reading.
 
     Parameters
     ----------
@@ -68,8 +69,8 @@ def risk_from_rademacher(
     >>> bound = vg.bounds.risk_from_rademacher(
     ...     vg.Thresholds(), range(1000), errors=20, eta=0.05, rng=0
     ... )
-    >>> round(bound, 1)
-    0.2
+    >>> round(bound, 2)
+    0.15
     """
     trace = trace_for(family, X, floats)
     if not family.exact:
@@ -89,7 +90,7 @@ def risk_from_rademacher(
     signs = _signs(size, 1 << size if takes_all else samples, None if takes_all else seed)
     with closing(chunk for chunk in trace.iter_packed(work)) as chunks:
         agreement = int(best_agreements(chunks, signs).astype(np.int64).sum())
-    eta = observed_share(reading_choice(family, trace.points), eta)
+    eta = reading_choice(family, trace.points).share_of(eta)
     warn_about_counts(trace, X)
     return risk_from_signs(agreement, None if takes_all else samples, errors, size, eta)
 

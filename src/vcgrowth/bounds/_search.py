@@ -1,5 +1,6 @@
-"""Searches over whole numbers."""
+"""Searches over whole numbers, and over the floats."""
 
+import struct
 from collections.abc import Callable
 
 from vcgrowth._base.limits import TooLargeError, roughly
@@ -19,6 +20,16 @@ def first_true(holds: Callable[[int], bool], failing: int, holding: int) -> int:
         else:
             failing = middle
     return holding
+
+
+def least_chance(holds: Callable[[float], bool]) -> float:
+    """The float in (0, 1) at which `holds` turns true, or 1. Positive floats sort as their bits."""
+
+    def with_bits(bits: int) -> float:
+        return struct.unpack("d", struct.pack("q", bits))[0]
+
+    (one,) = struct.unpack("q", struct.pack("d", 1.0))
+    return with_bits(first_true(lambda bits: holds(with_bits(bits)), 0, one))
 
 
 def least_lasting_size(holds: Callable[[int], bool]) -> int:

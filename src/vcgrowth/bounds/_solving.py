@@ -23,11 +23,12 @@ def probability(
     epsilon : float
     growth : int, callable or GrowthCurve
         A number of rules, or a proved upper bound l → m(l) such as `family.growth(dim)`. A count
-        that was observed is not one: give that to `risk_from_count`. Only "hoeffding" and
-        "bernstein" have a default, a single rule.
+        that was observed is not one: give that to `risk_from_count`. Only "binomial",
+        "hoeffding" and "bernstein" have a default, a single rule.
     **options
         `sides` for "hoeffding" and "bernstein"; `variance` and `scale` for "bernstein";
-        `error_rate`, which they need, for "relative" and "hypergeometric"; `ghost` for the last.
+        `error_rate`, which they need, for "binomial", "relative" and "hypergeometric"; `ghost` for
+        the last.
 
     References
     ----------

@@ -1,7 +1,8 @@
-"""Upper bounds on the logarithms of binomial sums and hypergeometric tails, at any size."""
+"""Upper bounds on the logarithms of binomial sums and of two kinds of tails, at any size."""
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 from flint import arb
@@ -36,11 +37,31 @@ def ln_hypergeometric_tail(errors: int, size: int, marked: int, total: int) -> a
     return last_term + _ln_series(falling, rising)
 
 
+def ln_binomial_tail(errors: int, size: int, chance: float) -> arb:
+    """At least ln P(Binomial(size, chance) ≤ errors), for 0 < chance < 1 and errors < size."""
+
+    def ln_term(count: int) -> arb:
+        return ln_binomial(size, count) + count * ln(chance) + (size - count) * arb(-chance).log1p()
+
+    odds = Fraction(chance) / (1 - Fraction(chance))
+    if errors < (size - errors + 1) * odds:
+        return ln_term(errors) + _ln_series_limits([errors], [size - errors + 1], 1 / odds)[1]
+    # Beyond the mode the terms fall the other way, so bound the other tail from below.
+    other = ln_term(errors + 1) + _ln_series_limits([size - errors - 1], [errors + 2], odds)[0]
+    return (-other.exp()).log1p()
+
+
 def _ln_series(falling: Sequence[int], rising: Sequence[int]) -> arb:
-    """At least ln(1 + r₀ + r₀r₁ + …), with r_i = Π(falling - i) / Π(rising + i) and r₀ < 1."""
+    return _ln_series_limits(falling, rising, Fraction(1))[1]
+
+
+def _ln_series_limits(
+    falling: Sequence[int], rising: Sequence[int], factor: Fraction
+) -> tuple[arb, arb]:
+    """Limits on ln(1 + r₀ + r₀r₁ + …), with r_i = factor·Π(falling - i) / Π(rising + i) < 1."""
     length = min(falling)
     if length == 0:
-        return arb(0)
+        return arb(0), arb(0)
     wanted = _FIRST_TERMS
     while True:
         taken = min(wanted, length)
@@ -48,15 +69,16 @@ def _ln_series(falling: Sequence[int], rising: Sequence[int]) -> arb:
         above = math.prod(float(start) - steps for start in falling)
         below = math.prod(float(start) + steps for start in rising)
         with np.errstate(under="ignore"):
-            terms = np.cumprod(np.divide(above, below))
+            terms = np.cumprod(np.divide(above, below) * float(factor))
         if taken in (length, _MOST_TERMS) or terms[-1] < 1e-18:
             break
         wanted *= 4
     # The ratios fall, so a geometric series with the next one covers the terms not taken.
-    top = math.prod(start - taken for start in falling)
-    bottom = math.prod(start + taken for start in rising)
-    total = 1 + arb(float(terms.sum())) + arb(float(terms[-1])) * top / (bottom - top)
-    # Each of at most four factors has two roundings and no cancellation (below 2^53 it is exact,
-    # and above it dwarfs the step). So a term is off by at most 12·taken roundings and the sum
-    # by 13·taken. An underflow loses less than 2^-1000, against a total of at least 1.
-    return total.log() + 16 * taken * arb(2.0**-53)
+    top = factor.numerator * math.prod(start - taken for start in falling)
+    bottom = factor.denominator * math.prod(start + taken for start in rising)
+    head, rest = 1 + arb(float(terms.sum())), arb(float(terms[-1])) * top / (bottom - top)
+    # Each of at most four factors other than 1 has two roundings and no cancellation (below 2^53
+    # it is exact, and above it dwarfs the step). So a term is off by at most 12·taken roundings and
+    # the sum by 13·taken. An underflow loses less than 2^-1000, against a total of at least 1.
+    margin = 16 * taken * arb(2.0**-53)
+    return head.log() - margin, (head + rest).log() + margin

@@ -89,6 +89,22 @@ class Vapnik(Method):
         return size * spare**2 - ln(4) - self.growth(2 * size) if spare > 0 else arb(0)
 
 
+class VCShort(VCClosed):
+    """ε = √((r(ln(2l/r) + 1) − ln(η/5)) / (l − 1)), or that of "vapnik" if it is larger"""
+
+    name = "vc-short"
+    assumptions = "VC dimension r; never below vapnik"
+
+    def deviation(self, size: int, surprise: arb) -> arb:
+        if size == 1:
+            return arb(math.inf)
+        proved = Vapnik(self.growth).deviation(size, surprise)
+        return proved.max(super().deviation(size, surprise) / 2)
+
+    def surprise(self, size: int, epsilon: arb) -> arb:
+        return Vapnik(self.growth).surprise(size, epsilon).min(super().surprise(size, 2 * epsilon))
+
+
 class Rademacher(Method):
     """ε = √(2·ln(2l·m(l))/l) + √((2/l)·ln(1/η)) + 1/l"""
 

@@ -24,6 +24,10 @@ class FunctionRule(Rule):
         return as_labels(self.function(points.exact()), len(points), "a rule")
 
 
+class UnknownPoint(ValueError):
+    """A rule was asked for a label that it does not know."""
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class TableRule(Rule):
     """A rule that is known to exist, and whose labels are known only on the training points."""
@@ -35,7 +39,7 @@ class TableRule(Rule):
         known = dict(zip(map(tuple, self.points.tolist()), self.labels.tolist(), strict=True))
         labels = [known.get(tuple(point)) for point in points.exact().tolist()]
         if None in labels:
-            raise ValueError(
+            raise UnknownPoint(
                 f"this rule knows only its training points, and row {labels.index(None)} of X is "
                 "not one. To label new points, let the family's realises return the rule itself."
             )

@@ -19,6 +19,8 @@ class Abilities(NamedTuple):
     estimates: bool = False
     #: Whether its trace has `largest_shattered`.
     finds_dimension: bool = False
+    #: Whether its trace has `support_sets`.
+    has_support_sets: bool = False
     #: False if `capacity` is only an upper bound on the VC dimension.
     capacity_is_exact: bool = True
     #: Whether a user's code runs in it, which may raise anything.

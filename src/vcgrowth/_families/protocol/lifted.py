@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -30,6 +31,7 @@ from vcgrowth._algorithms.linear.separate.gordan import Dependence, Separator, s
 from vcgrowth._algorithms.linear.separate.wide import spanning_inputs
 from vcgrowth._algorithms.linear.whitney.planning import find_whitney_numbers
 from vcgrowth._algorithms.linear.whitney.rational import RationalVectors
+from vcgrowth._algorithms.margin.support_sets import FeatureMap, shortest_weights
 from vcgrowth._base import checks
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
@@ -41,7 +43,7 @@ from vcgrowth._exact.rank import find_basis, independent_part, longest_seen
 from vcgrowth._families.protocol.abilities import METHODS, Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.growth import GrowthFunction
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule, SupportSet
 from vcgrowth._families.protocol.sample_fit import affordable_rows, fit_sample
 from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._kernels.control import Stopped
@@ -319,6 +321,22 @@ class LiftedTrace(Trace[L]):
         vectors = self._vectors(work if len(self) * self._width > _FIRST_CELLS else Work())
         weights, exact = fewest_errors(vectors, self._signs(labels), work, pinned=self._pinned)
         return self._rule(weights), exact
+
+    def _feature_map(self) -> FeatureMap:
+        """For `support_sets`. It may depend on the number of points, but not on the points."""
+        return FeatureMap([[monomial] for monomial in self._factors() or []])
+
+    def _rule_on_features(self, weights: list[Fraction]) -> Rule:
+        """The rule with these weights on `_feature_map`."""
+        raise NotImplementedError
+
+    def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
+        work = self._metered("finding a support set of", work)
+        for found in shortest_weights(self.points, labels, right, self._feature_map(), work):
+            # A row on the margin costs less in the support than as a conflict.
+            if (support := found.sides == 0).any():
+                rule = self._rule_on_features(found.weights)
+                yield SupportSet.marked(rule, support, found.sides < 0)
 
     def predictions(self, rule: Rule, work: Work) -> Labels:
         first, *others = row_blocks(len(self) or 1, min(self._width, 2**12), _PREDICTED_CELLS)

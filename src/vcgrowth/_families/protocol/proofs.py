@@ -59,6 +59,18 @@ class SignRule(Rule):
         raise NotImplementedError
 
 
+class SupportSet(NamedTuple):
+    """Rows that alone determine a rule, and the other rows that conflict with them."""
+
+    rule: Rule
+    rows: Indices
+    conflicts: Indices
+
+    @classmethod
+    def marked(cls, rule: Rule, support: Labels, conflicts: Labels) -> "SupportSet":
+        return cls(rule, support.nonzero()[0], (conflicts & ~support).nonzero()[0])
+
+
 class Obstruction(NamedTuple):
     """Rows whose labels cannot be produced, and what the family needs to recheck that."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from vcgrowth._base.types import Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._families.generic import deciding, estimating, extension_tree, fitting
-from vcgrowth._families.protocol.proofs import Obstruction, Rule
+from vcgrowth._families.protocol.proofs import Obstruction, Rule, SupportSet
 from vcgrowth._points import Points
 from vcgrowth._points.repeats import equal_pair
 from vcgrowth._work import Work
@@ -150,6 +150,14 @@ class Trace(Generic[F]):
     def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
         """The best rule found within the budget, and whether it is proved to be the best."""
         return fitting.best_fit(self, labels, work, fitting.branch_and_bound)
+
+    def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
+        """Support sets near a rule that is `right` on these rows, if the abilities have them.
+
+        A set's rule, and which examples conflict with it, must depend on its rows alone. Every
+        error must be a conflict, and no sample may have two sets without conflicts.
+        """
+        raise NotImplementedError
 
     def predictions(self, rule: Rule, work: Work) -> Labels:
         """The labels that a rule gives the points. If that can take long, it obeys `work`."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from vcgrowth._algorithms.linear.separate.gordan import Dependence, Separator, solve
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
-from vcgrowth._base.arrays import narrowed, row_blocks
+from vcgrowth._base.arrays import narrowed, row_blocks, spread
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Indices, Integers, Labels
 from vcgrowth._exact.linear_systems import reduced, solve_square
@@ -42,7 +42,7 @@ class FacialReduction:
         self._vectors, self._size = vectors, len(vectors)
         self._halfspaces = Halfspaces(vectors, labels, work)
         self._batch = _ROWS_PER_COLUMN * min(vectors.shape)
-        self._sample = _spread(np.arange(self._size), self._batch)
+        self._sample = spread(np.arange(self._size), self._batch)
 
     def face(self, obstruction: Indices, work: Work) -> Face:
         """The search starts from `obstruction`, rows that no weights make all positive."""
@@ -136,7 +136,7 @@ class FacialReduction:
                 failed = self._moving(np.flatnonzero(signs == 0), null, wanted, work)
             if not len(failed):
                 return reduced(weights) if any(weights) else weights, signs == 0
-            self._sample = np.union1d(self._sample, _spread(failed, wanted))
+            self._sample = np.union1d(self._sample, spread(failed, wanted))
 
     def _moving(self, rows: Indices, null: Integers, wanted: int, work: Work) -> Indices:
         """Those of the rows that `null` does not make zero, until there are enough."""
@@ -165,7 +165,3 @@ class FacialReduction:
         multipliers = [share + times * multiplier for share, multiplier in pairs]
         multipliers += [denominator * multiplier for multiplier in more.multipliers]
         return Dependence(np.append(known.rows, more.rows), reduced(multipliers))
-
-
-def _spread(rows: Indices, most: int) -> Indices:
-    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]

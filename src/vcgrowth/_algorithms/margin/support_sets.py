@@ -1,0 +1,116 @@
+"""Support sets of linear rules: the shortest w with w·g ≥ 1, for features g signed by the label.
+
+The features are the textbook's, never shifted or scaled by the sample, so that w depends on its
+support alone. As in Clarkson's method, w is solved exactly on a few rows, which those that it fails
+then join. Rows of the support are given up one by one, since another set may get a better bound.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from vcgrowth._algorithms.linear.signs import Monomial, polynomial_signs
+from vcgrowth._algorithms.margin import widest
+from vcgrowth._algorithms.margin.active_set import optimum
+from vcgrowth._algorithms.margin.geometry import Geometry
+from vcgrowth._base.arrays import narrowed, row_blocks, spread
+from vcgrowth._base.limits import require_memory
+from vcgrowth._base.types import Array, Indices, Integers, Labels
+from vcgrowth._exact.costs import PYTHON_INT_STEPS
+from vcgrowth._exact.linear_systems import products
+from vcgrowth._points import Points
+from vcgrowth._work import Work
+
+_BATCH_ROWS = 200
+_CELL_BYTES = 100
+# A term of a polynomial on a point, in the float filter.
+_FILTER_STEPS = 10
+
+
+class FeatureMap(NamedTuple):
+    """Each feature is a sum of monomials. If `pinned`, the last weight must be at most −1."""
+
+    sums: Sequence[Sequence[Monomial]]
+    pinned: bool = False
+
+
+class Shortest(NamedTuple):
+    """The shortest w on some rows, and the sign of w·g − 1 on every row."""
+
+    weights: list[Fraction]
+    sides: Array
+    # The rows with a positive multiplier, the largest first.
+    pressing: Indices
+
+
+def shortest_weights(
+    points: Points, labels: Labels, right: Labels, features: FeatureMap, work: Work
+) -> Iterator[Shortest]:
+    """For the rows `right`, which some weights separate, and then for ever fewer of them."""
+    right, rows = right.copy(), spread(np.flatnonzero(right), _BATCH_ROWS)
+    while len(rows):
+        found = _shortest_on(points, labels, rows, features, work)
+        if found is None:
+            return
+        if len(failed := np.flatnonzero(right & (found.sides < 0))):
+            rows = np.union1d(rows, spread(failed, max(_BATCH_ROWS, len(rows) // 2)))
+            continue
+        yield found
+        if not len(found.pressing):
+            return
+        right[found.pressing[0]] = False
+        rows = rows[right[rows]]
+
+
+def _shortest_on(
+    points: Points, labels: Labels, rows: Indices, features: FeatureMap, work: Work
+) -> Shortest | None:
+    vectors, unit = _scaled_features(points.take(rows), features, work)
+    pinned = int(features.pinned)
+    sides = np.append(np.ones(pinned, dtype=bool), labels[rows])
+    start = widest.proposed(Geometry(Points(vectors), False), sides, work).support.tolist()
+    whole, support, multipliers = optimum(vectors, widest.signs_of(sides), False, start, work)
+    if not any(whole):
+        return None
+    level = abs(next(products(vectors[support[:1]], whole, work)))
+    whole = [weight * unit for weight in whole]
+    ranked = sorted(zip(multipliers, support, strict=True), reverse=True)
+    pressing = rows[[row - pinned for multiplier, row in ranked if multiplier and row >= pinned]]
+    weights = [Fraction(weight, level) for weight in whole]
+    return Shortest(weights, _sides(points, labels, whole, level, features, work), pressing)
+
+
+def _scaled_features(points: Points, features: FeatureMap, work: Work) -> tuple[Integers, int]:
+    """The features, after any pinned vector, all times one unit. That only rescales w."""
+    monomials = [monomial for each in features.sums for monomial in each]
+    degree, cells = max(map(len, monomials), default=0), len(points) * len(monomials)
+    require_memory(_CELL_BYTES * cells, "The features of a support set", "Use fewer columns.")
+    work.spend(PYTHON_INT_STEPS * cells * (degree + 4))
+    integers, denominator = Geometry(points, False).scaled
+    columns, unit = integers.T.astype(object), denominator**degree
+    vectors = np.zeros((features.pinned + len(points), len(features.sums)), dtype=object)
+    for index, each in enumerate(features.sums):
+        work.check()
+        for monomial in each:
+            filling = denominator ** (degree - len(monomial))
+            vectors[features.pinned :, index] += columns[list(monomial)].prod(axis=0) * filling
+    if features.pinned:
+        vectors[0, -1] = -unit
+    return narrowed(vectors), unit
+
+
+def _sides(
+    points: Points, labels: Labels, whole: list[int], level: int, features: FeatureMap, work: Work
+) -> Array:
+    """The signs of whole·g − level."""
+    terms = [(w, monomial) for w, each in zip(whole, features.sums, strict=True) for monomial in each]
+    monomials = [(), *(monomial for _, monomial in terms)]
+    sides = np.empty(len(points), dtype=np.int8)
+    for sign, rows in ((1, np.flatnonzero(labels)), (-1, np.flatnonzero(~labels))):
+        coefficients = [-level, *(sign * weight for weight, _ in terms)]
+        for block in row_blocks(len(rows), len(terms)):
+            work.spend(_FILTER_STEPS * len(rows[block]) * len(terms))
+            sides[rows[block]] = polynomial_signs(points.take(rows[block]), coefficients, monomials)
+    return sides

@@ -1,0 +1,1 @@
+"""A rule together with a guarantee for that very rule."""
