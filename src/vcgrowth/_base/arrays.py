@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._base.types import Indices, Array, Integers
+from vcgrowth._base.types import Array, Indices, Integers
 
 _BLOCK_CELLS = 2**16
 # 2^64 over the golden ratio, as in Fibonacci hashing.

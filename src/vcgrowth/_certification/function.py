@@ -1,5 +1,6 @@
 """Split η among the methods that apply, and keep the rule with the least guaranteed risk."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -23,6 +24,9 @@ from vcgrowth._work import Progress, Work, plan_work
 from vcgrowth._work.seeds import root_seed
 
 CERTIFY_METHODS = ("auto", *get_args(Method))
+# Beside other methods, a support set is worth these steps, or this share of a raised budget. With
+# hundreds of rows in it, its exact weights take minutes.
+_SUPPORT_STEPS, _SUPPORT_SHARE = 10**10, 0.01
 
 
 def certify(
@@ -63,6 +67,7 @@ def certify(
     budget : float or None
         The most steps, each about a nanosecond of one core, for each fit and for the search for
         a support set. A fit need not be proved the best, and mostly takes a thousandth of it.
+        Under "auto" the search takes at most a hundredth, or 10^10.
     workers, progress
         The threads (by default all cores), and a progress bar or callback.
 
@@ -148,6 +153,9 @@ def _offers(methods: Methods, chosen: list[Method], eta: float, work: Work) -> d
     offers, failures = {}, []
     for index, method in enumerate(chosen):
         slot = work.local().within(work.seconds_left() / (len(chosen) - index))
+        if method == "support" and len(chosen) > 1 and work.budget is not None:
+            steps = max(_SUPPORT_STEPS, _SUPPORT_SHARE * work.budget)
+            slot = dataclasses.replace(slot, budget=min(steps, work.budget))
         try:
             offers[method] = getattr(methods, method)(eta, slot)
         except (Stopped, TooLargeError, UnknownPoint) as error:

@@ -79,7 +79,9 @@ class Methods:
     def support(self, eta: float, work: Work) -> Offer:
         fitted, right = self._fit_all(work.within(work.seconds_left() / 2))
         trace, labels = self._trace, self._labels
-        best = self._best_support_set(right, eta, work.within(_FIT_TIME_SHARE * work.seconds_left()))
+        best = self._best_support_set(
+            right, eta, work.within(_FIT_TIME_SHARE * work.seconds_left())
+        )
         if best is None:
             vacuous = bounds.Bound(1.0, "support", True)
             return Offer(fitted, vacuous, int(np.count_nonzero(~right)), {})
@@ -96,7 +98,9 @@ class Methods:
         try:
             for index, found in enumerate(self._trace.support_sets(self._labels, right, work)):
                 conflicts = len(found.conflicts)
-                risk = bounds.risk_from_support(len(found.rows), errors=conflicts, size=size, eta=eta)
+                risk = bounds.risk_from_support(
+                    len(found.rows), errors=conflicts, size=size, eta=eta
+                )
                 if best is None or risk < best[1]:
                     best, latest = (found, risk), index
                 if index == min(latest + _PATIENCE, _MOST_SETS):

@@ -21,6 +21,7 @@ _NAMES = (
     "entropy",
     "compare",
     "bound",
+    "certify",
 )
 
 

@@ -15,6 +15,7 @@ from vcgrowth._cli.reading import Dataset
 
 # The name in scipy.stats, and the first parameter of each independent coordinate.
 _DISTRIBUTIONS = {"normal": ("norm", 0), "uniform": ("uniform", 0), "bernoulli": ("bernoulli", 0.5)}
+DISTRIBUTION_NAMES = list(_DISTRIBUTIONS)
 
 _MOST_SIZES = 10_000
 
@@ -47,7 +48,7 @@ def source_options(command: Command) -> Command:
     return stacked(
         click.option(
             "--sample",
-            type=click.Choice(list(_DISTRIBUTIONS)),
+            type=click.Choice(DISTRIBUTION_NAMES),
             help="Draw the points from this distribution, in place of a FILE.",
         ),
         click.option(

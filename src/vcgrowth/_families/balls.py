@@ -88,7 +88,9 @@ class _BallTrace(LiftedTrace):
 
     def _feature_map(self) -> FeatureMap:
         columns = range(self.points.dim)
-        return FeatureMap([[()], *([(j,)] for j in columns), [(j, j) for j in columns]], pinned=True)
+        return FeatureMap(
+            [[()], *([(j,)] for j in columns), [(j, j) for j in columns]], pinned=True
+        )
 
     def _rule_on_features(self, weights: list[Fraction]) -> Rule:
         constant, *slopes, curvature = weights

@@ -194,7 +194,13 @@ class Boxes(CoordinatewiseFamily):
     """
 
     _trace_type = _BoxTrace
-    _abilities = Abilities(counts_directly=True, estimates=True, finds_dimension=True, has_support_sets=True, sees="order")
+    _abilities = Abilities(
+        counts_directly=True,
+        estimates=True,
+        finds_dimension=True,
+        has_support_sets=True,
+        sees="order",
+    )
 
     def capacity(self, dim: int) -> int:
         return 2 * checks.whole("dim", dim, 1)

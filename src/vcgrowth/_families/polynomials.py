@@ -99,7 +99,9 @@ class _PolynomialTrace(LiftedTrace["Polynomials"]):
         return [tuple(j - 1 for j in monomial if j) for monomial in self._monomials]
 
     def _rule_on_features(self, weights: list[Fraction]) -> Rule:
-        terms = {each: weight for each, weight in zip(self._factors(), weights, strict=True) if weight}
+        terms = {
+            each: weight for each, weight in zip(self._factors(), weights, strict=True) if weight
+        }
         return PolynomialRule(tuple(terms.values()), tuple(terms), _reading=self.points.reading)
 
     def _moved(self, rule: PolynomialRule, columns: list[int]) -> dict[str, Any]:

@@ -59,4 +59,3 @@ class Hypergeometric(Stepped):
             return self.epsilon(size, eta(steps)) > epsilon
 
         return eta(first_true(fails, 0, int(_MOST_SURPRISE / _SURPRISE_STEP)) - 1)
-

@@ -97,7 +97,7 @@ def _self_bounded(mean: arb, margin: arb) -> arb:
 
 
 def _rademacher_risk(method: str, complexity: arb, errors: int, size: int, eta: float) -> Bound:
-    """One part of η is for the signs, one for the expected complexity, and the rest for the risk."""
+    """A part of η is for the signs, one for the expected complexity, and the rest for the risk."""
     if not eta:
         return Bound(1.0, method, True)
     margin = _surprise(eta) / size

@@ -5,6 +5,7 @@ support alone. As in Clarkson's method, w is solved exactly on a few rows, which
 then join. Rows of the support are given up one by one, since another set may get a better bound.
 """
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -27,6 +28,8 @@ _BATCH_ROWS = 200
 _CELL_BYTES = 100
 # A term of a polynomial on a point, in the float filter.
 _FILTER_STEPS = 10
+# For all the sets after the first, which seldom gain more than a tenth.
+_FURTHER_STEPS = 2 * 10**9
 
 
 class FeatureMap(NamedTuple):
@@ -48,7 +51,12 @@ class Shortest(NamedTuple):
 def shortest_weights(
     points: Points, labels: Labels, right: Labels, features: FeatureMap, work: Work
 ) -> Iterator[Shortest]:
-    """For the rows `right`, which some weights separate, and then for ever fewer of them."""
+    """For the rows `right`, which some weights separate, and then for ever fewer of them.
+
+    The further ones soon end in TooLargeError if they are costly.
+    """
+    steps = min(_FURTHER_STEPS, work.budget or _FURTHER_STEPS)
+    further = dataclasses.replace(work, budget=steps, meter=None).metered("further support sets")
     right, rows = right.copy(), spread(np.flatnonzero(right), _BATCH_ROWS)
     while len(rows):
         found = _shortest_on(points, labels, rows, features, work)
@@ -61,7 +69,7 @@ def shortest_weights(
         if not len(found.pressing):
             return
         right[found.pressing[0]] = False
-        rows = rows[right[rows]]
+        rows, work = rows[right[rows]], further
 
 
 def _shortest_on(
@@ -105,7 +113,9 @@ def _sides(
     points: Points, labels: Labels, whole: list[int], level: int, features: FeatureMap, work: Work
 ) -> Array:
     """The signs of whole·g − level."""
-    terms = [(w, monomial) for w, each in zip(whole, features.sums, strict=True) for monomial in each]
+    terms = [
+        (w, monomial) for w, each in zip(whole, features.sums, strict=True) for monomial in each
+    ]
     monomials = [(), *(monomial for _, monomial in terms)]
     sides = np.empty(len(points), dtype=np.int8)
     for sign, rows in ((1, np.flatnonzero(labels)), (-1, np.flatnonzero(~labels))):

@@ -12,20 +12,21 @@ from vcgrowth import bounds
 from vcgrowth._base import checks
 from vcgrowth._base.limits import MAX_DIGITS, TooLargeError
 from vcgrowth._base.results import digits
-from vcgrowth._cli import options
+from vcgrowth._cli import options, sources
 from vcgrowth._cli.commands.bound_answers import Answers, Question, upward
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.families import family_name
 from vcgrowth._cli.output import listed, note, print_fields, print_json
 from vcgrowth._cli.plot_option import drawing, plot_option
 from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.rules import rule_fields
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.growth import sauer_growth
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
 from vcgrowth._measures.summary import count_bound
 from vcgrowth._points.chosen_reading import Choice
-from vcgrowth.bounds._observed import observed_share
+from vcgrowth.bounds._observed import entropy_risk_from_count
 
 _ON_A_LINE = ("thresholds", "intervals")
 _METHOD_OPTIONS = ("error_rate", "sides", "variance", "scale", "ghost")
@@ -67,13 +68,23 @@ class _Whole(click.ParamType):
     "--error-rate",
     type=float,
     metavar="NU",
-    help="Speak only of rules with at most this training error; for relative and hypergeometric.",
+    help="Speak only of rules with at most this training error; for binomial, relative and "
+    "hypergeometric.",
 )
 @click.option("--sides", type=int, metavar="1|2", help="For hoeffding and bernstein.")
 @click.option("--variance", type=float, metavar="V", help="Of the loss, for bernstein.")
 @click.option("--scale", type=float, metavar="L", help="The largest deviation, for bernstein.")
 @click.option("--ghost", type=_Whole(), help="The ghost sample's size, for hypergeometric.")
 @click.option("--rademacher", is_flag=True, help="Also measure the Rademacher complexity on FILE.")
+@click.option(
+    "--entropy", is_flag=True, help="Also bound the risk by the entropy of FILE or --sample."
+)
+@click.option(
+    "--sample",
+    type=click.Choice(sources.DISTRIBUTION_NAMES),
+    help="For --entropy without FILE: the distribution of the examples' --dim coordinates.",
+)
+@click.option("--excess", is_flag=True, help="With --size: how near the best rule is a best fit?")
 @options.seed_option
 @options.json_option
 @plot_option
@@ -94,6 +105,7 @@ def command(
     --epsilon E              How many examples do I need?
     --size N                 How far off can I be?
     --size N --epsilon E     How likely am I to be further off?
+    --size N --excess        How far can the best fit be from the best rule?
     --size N --errors K      What risk can I promise?
     FILE --label COLUMN      The same, after counting and fitting.
 
@@ -112,6 +124,8 @@ def command(
         question = dataclasses.replace(question, choice=choice)
         question.known["errors"] = measured["errors"]
         answers = Answers(question, method, everything)
+    elif given["entropy"]:
+        measured = _sampled_entropy(family, given)
     if plot is not None:
         with drawing(plot) as figure:
             figure.set_size_inches(8, 4.8)
@@ -119,20 +133,29 @@ def command(
     if as_json:
         print_json(answers.to_dict(show_all) | measured | (data.remarks() if data else {}))
         return
-    if measured:
-        print_fields(_fields(measured, question))
+    if data is not None:
+        rule = rule_fields(measured["rule"], data.columns, named=data.coded)
+        print_fields(_fields(measured, question, rule) | _further_risks(measured))
+    elif measured:
+        print_fields(_further_risks(measured))
     click.echo(answers.sentence())
     if show_all:
         answers.print_table()
-    if question.unknown == "risk" and (show_all or measured.get("count")):
+    if question.unknown == "risk" and (show_all or measured.get("count") or given["entropy"]):
         note("each bound may fail with probability --eta; to take the least, split it among them")
 
 
 def _question(data: Dataset | None, family: Family, given: dict[str, Any]) -> Question:
+    if not given["entropy"]:
+        options.refuse_options("sample", unless="with --entropy")
     if data is None:
-        options.refuse_options(
-            "rademacher", "seed", "floats", "workers", "budget", "progress", unless="to a FILE"
-        )
+        options.refuse_options("rademacher", "floats", unless="to a FILE")
+        if not given["entropy"]:
+            options.refuse_options("seed", "workers", "budget", "progress", unless="to a FILE")
+        elif None in (given["sample"], given["size"], given["errors"]):
+            raise InputError("--entropy needs a FILE, or --sample with --size and --errors")
+        else:
+            options.refuse_options("capacity", "rules", unless="without --entropy")
         growth, subject = _named_rules(family, given["dim"], given["capacity"], given["rules"])
         if family._abilities.runs_user_code and growth.formula == sauer_growth(None).formula:
             raise InputError(
@@ -144,10 +167,11 @@ def _question(data: Dataset | None, family: Family, given: dict[str, Any]) -> Qu
         options.refuse_options(
             "size", "epsilon", "errors", "dim", "capacity", "rules", unless="without a FILE"
         )
+        options.refuse_options("sample", "excess", unless="without a FILE")
         growth, subject = _named_rules(family, len(data.columns), None, None)
         known = {"size": len(data.labels()), "errors": 0}
     settings = options.given(**{name: given[name] for name in _METHOD_OPTIONS})
-    question = Question(known, given["eta"], growth, subject, settings)
+    question = Question(known, given["eta"], growth, subject, settings, excess=given["excess"])
     if question.unknown == "probability":
         options.refuse_options("eta", unless="where --size and --epsilon do not determine it")
     if question.unknown == "risk":
@@ -180,6 +204,9 @@ def _measure(
     fit = vg.best_fit(family, data.X, data.labels(), **work)
     fitted = {"errors": fit.errors, "eta": given["eta"]}
     result = {"columns": data.columns, "errors": fit.errors, "errors_exact": fit.exact}
+    result["rule"] = fit.rule
+    if data.categories:
+        note("this assumes that the file shows every category; vcgrowth certify does not")
     # A model's own count is a lower bound, which guarantees nothing.
     holder = family.within if isinstance(family, vg.Estimator) and family.within else family
     count = None
@@ -198,10 +225,12 @@ def _measure(
     if family._abilities.abstains:
         note("a count with a margin says nothing about new points, so it gives no bound")
         result["risk_from_count"] = None
+        result |= {"risk_from_entropy": None} if given["entropy"] else {}
     else:
-        eta = observed_share(choice, given["eta"])
-        risk = bounds.risk_from_count(count, errors=fit.errors, size=len(data.X), eta=eta)
-        result["risk_from_count"] = risk
+        sample = {"errors": fit.errors, "size": len(data.X), "eta": choice.share_of(given["eta"])}
+        result["risk_from_count"] = bounds.risk_from_count(count, **sample)
+        if given["entropy"]:
+            result["risk_from_entropy"] = entropy_risk_from_count(count, **sample)
     if given["rademacher"]:
         result["risk_from_rademacher"] = bounds.risk_from_rademacher(
             holder, data.X, rng=given["seed"], **fitted, **work
@@ -209,17 +238,32 @@ def _measure(
     return result
 
 
-def _fields(measured: dict[str, Any], question: Question) -> dict[str, object]:
-    def risk(key: str) -> str | None:
-        return None if measured.get(key) is None else upward(measured[key])
+def _sampled_entropy(family: Family, given: dict[str, Any]) -> dict[str, Any]:
+    """The entropy bound for examples from a named distribution."""
+    source, size = sources.Distribution(given["sample"], given["dim"] or 1), given["size"]
+    curve = vg.entropy(family, source.X, [2 * size], rng=given["seed"], **given["work"])
+    risk = bounds.risk_from_entropy(curve, errors=given["errors"], size=size, eta=given["eta"])
+    return {"sample": source.name, "risk_from_entropy": risk, "entropy_guaranteed": risk.guaranteed}
 
+
+def _further_risks(measured: dict[str, Any]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, name in (("count", "the count"), ("rademacher", "Rademacher"), ("entropy", "entropy")):
+        if (risk := measured.get(f"risk_from_{key}")) is not None:
+            doubt = "" if risk.guaranteed else " (plug-in estimate, no guarantee)"
+            fields[f"Risk from {name}"] = upward(risk) + doubt
+    return fields
+
+
+def _fields(
+    measured: dict[str, Any], question: Question, rule: dict[str, object]
+) -> dict[str, object]:
     proof = "the fewest possible" if measured["errors_exact"] else "the fewest found"
     return {
         "Family": question.subject,
         "Points": question.known["size"],
         "Columns": listed(measured["columns"]),
         "Dichotomies": "at most " * (measured["count"] is None) + digits(measured["count_at_most"]),
+        **rule,
         "Training errors": f"{measured['errors']} ({proof})",
-        "Risk from the count": risk("risk_from_count"),
-        "Risk from Rademacher": risk("risk_from_rademacher"),
     }

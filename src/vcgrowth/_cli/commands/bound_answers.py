@@ -1,4 +1,4 @@
-"""The four questions of `vcgrowth bound`, and their answers as a sentence, table, JSON or plot."""
+"""The questions of `vcgrowth bound`, and their answers as a sentence, table, JSON or plot."""
 
 import math
 from dataclasses import dataclass, field
@@ -44,9 +44,15 @@ class Question:
     options: dict[str, Any]
     # What it costs that a file chose the reading of its floats.
     choice: Choice = field(default_factory=Choice)
+    # Whether the 2ε guarantee is asked for in the place of ε.
+    excess: bool = False
 
     @property
     def unknown(self) -> str:
+        if self.excess:
+            if set(self.known) != {"size"}:
+                raise InputError("--excess needs --size, and neither --epsilon nor --errors")
+            return "excess_risk"
         if frozenset(self.known) not in _UNKNOWNS:
             raise InputError(
                 "give --epsilon for the examples needed, --size for the deviation, both for its "
@@ -65,6 +71,7 @@ class Question:
             method
             for method in _survey.methods_for(self.growth)
             if knows_errors or not _survey.depends_on_errors(method)
+            if not self.excess or _survey.is_two_sided(method, self.growth, self.options)
         ]
 
 
@@ -85,13 +92,15 @@ class Answers:
             method = "hypergeometric"
         methods = question.methods() if everything or method is None else []
         if method is not None and method not in methods:
+            if method not in _survey.methods_for(question.growth):
+                raise InputError(f"{method} is defined only for a finite number of --rules")
+            if question.excess and method not in question.methods():
+                raise InputError(f"--excess needs a two-sided bound, which {method} is not here")
             if _survey.depends_on_errors(method) and method not in question.methods():
                 raise InputError(
                     f"the deviation of {method} depends on the training error, so give "
                     "--error-rate (0 for a perfect fit), or --size and --errors"
                 )
-            if method not in question.methods():
-                raise InputError(f"{method} is defined only for a finite number of --rules")
             methods.append(method)
         for option in question.options:
             if not any(option in _survey.options_for(name, question.options) for name in methods):
@@ -132,6 +141,11 @@ class Answers:
             text = f"{figure} examples are enough: {sure}, {self._claim(known['epsilon'])}"
         elif question.unknown == "epsilon":
             text = f"On {sample}, {sure}, {self._claim(figure)}"
+        elif question.excess:
+            claim = (
+                f"a rule with the fewest errors has a risk within {figure} of the family's least"
+            )
+            text = f"On {sample}, {sure}, {claim}"
         elif question.unknown == "probability":
             claim = self._claim(known["epsilon"])
             text = f"On {sample}, {claim}, except with probability at most {figure}"
@@ -175,6 +189,8 @@ class Answers:
 
         question = self._question
         facts = question.arguments | {question.unknown: self._value}
+        if question.excess:
+            facts["epsilon"] = self._value / 2
         size = facts.get("size", self._value)
         eta = facts.get("eta", self._value if self._value < 1 else question.eta)
         plot_bounds(

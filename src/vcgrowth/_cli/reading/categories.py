@@ -41,9 +41,13 @@ def names_rows(words: list[str]) -> bool:
 
 def with_codes(
     table: Table, columns: list[int], coded: set[int], numbers: Array
-) -> tuple[Array, list[str]]:
-    """Set the codes among the `numbers` of the other columns, and name all, as in smoker=yes."""
+) -> tuple[Array, list[str], list[int]]:
+    """Set the codes among the `numbers` of the other columns, and name all, as in smoker=yes.
+
+    The places of the codes come last.
+    """
     arrays, names, plain = [], [], iter(numbers.T)
+    categories: list[int] = []
     kind = numbers.dtype if numbers.dtype.kind == "f" else np.int64
     for column in columns:
         if column not in coded:
@@ -64,8 +68,9 @@ def with_codes(
                 "--columns can leave it out"
             ) from None
         codes = np.array([places[word] for word in words])
+        categories += range(len(arrays), len(arrays) + len(places))
         arrays += [(codes == place).astype(kind) for place in places.values()]
         names += [f"{table.name(column)}={level}" for level in places]
         table.notes.append(f"coded {table.describe(column)} as 0 or 1 for {listed(list(places))}")
         table.notes += map(told_apart, spelled_alike(places))
-    return stack_columns(arrays), names
+    return stack_columns(arrays), names, categories

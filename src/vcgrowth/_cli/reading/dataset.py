@@ -38,6 +38,8 @@ class Dataset:
     # The columns of text that are no features, and whether text was to be coded.
     left_out: list[str]
     coded: bool
+    # The places of the columns that each stand for one category.
+    categories: list[int]
     incomplete: int
     # Unusable labels are an error only for a command that uses them.
     _labels: LabelColumn | InputError
@@ -97,7 +99,7 @@ def read_dataset(
             table.notes.append(f"the file declares {table.describe(target)} as its labels")
         used = features.columns + ([] if target is None else [target])
         incomplete = drop_incomplete(table, used) if missing == "drop" else 0
-        X, names = _points(table, features, target, chosen=columns is not None)
+        X, names, categories = _points(table, features, target, chosen=columns is not None)
     except InputError as error:
         raise InputError(f"{name}: {error.message}") from None
     labels = _labels(table, target, positive, name)
@@ -115,6 +117,7 @@ def read_dataset(
         notes=table.notes,
         left_out=[table.name(column) for column in features.left_out],
         coded=onehot,
+        categories=categories,
         incomplete=incomplete,
         _labels=labels,
     )
@@ -136,8 +139,8 @@ def _label_column(table: Table, label: str) -> int:
 
 def _points(
     table: Table, features: Features, target: int | None, *, chosen: bool
-) -> tuple[Array, list[str]]:
-    """The features and their names. Columns that the user has `chosen` raise no doubt."""
+) -> tuple[Array, list[str], list[int]]:
+    """The features, their names and the places of categories. `chosen` columns raise no doubt."""
     plain = [column for column in features.columns if column not in features.coded]
     X = table.numbers(plain) if plain else np.empty((len(table.lines), 0), np.int64)
     others = sorted(set(range(table.width)) - set(plain))
@@ -151,7 +154,7 @@ def _points(
                 note_labels(table, plain, values, features.coded)
     if features.coded:
         return with_codes(table, features.columns, features.coded, X)
-    return X, [table.name(column) for column in plain]
+    return X, [table.name(column) for column in plain], []
 
 
 def _labels(
