@@ -49,7 +49,7 @@ def failure_rate(name, risk):
 
 
 @pytest.mark.parametrize("name", FAMILIES)
-@pytest.mark.parametrize("method", bounds.METHODS[2:])
+@pytest.mark.parametrize("method", [each for each in bounds.METHODS[2:] if each != "binomial"])
 def test_growth_function_bounds(name, method):
     sample = {"size": SIZE, "eta": ETA, "growth": FAMILIES[name].growth(1)}
     if method == "hypergeometric":
@@ -82,7 +82,7 @@ def test_the_simulation_catches_a_bound_that_ignores_the_family():
     assert failure_rate("intervals", single_rule) > 2 * ETA
 
 
-@pytest.mark.parametrize("method", ["hoeffding", "bernstein", "hypergeometric"])
+@pytest.mark.parametrize("method", ["hoeffding", "bernstein", "binomial", "hypergeometric"])
 @pytest.mark.parametrize("rules", [1, 50])
 def test_exact_failure_probability_of_a_few_rules(method, rules):
     size = 40
@@ -91,4 +91,24 @@ def test_exact_failure_probability_of_a_few_rules(method, rules):
     # The chance to fail peaks where the true risk is just above a promise.
     for risk in np.nextafter(promised[promised < 1], 1):
         chance = stats.binom.pmf(np.flatnonzero(promised < risk), size, risk).sum()
-        assert 0 < rules * chance <= ETA
+        assert 0 < rules * chance <= ETA * (1 + 1e-12)
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_bounds_for_all_rules_on_few_values(noise):
+    """Six values, some of them rare, so that the count changes from sample to sample."""
+    family, values = vg.Intervals(2), np.arange(6)
+    chances, truth = np.array([0.5, 0.3, 0.1, 0.09, 0.005, 0.005]), values % 2 == 1
+    rules = vg.dichotomies(family, values)
+    risks = noise + (1 - 2 * noise) * (rules != truth) @ chances
+    sample, excesses = {"errors": 0, "size": SIZE, "eta": ETA}, []
+    short = bounds.risk("vc-short", growth=family.growth(1), **sample)
+    for seed in seeds(40):
+        rng = np.random.default_rng(seed)
+        x = rng.choice(values, SIZE, p=chances)
+        worst = (risks - (rules[:, x] != truth[x] ^ (rng.random(SIZE) < noise)).mean(axis=1)).max()
+        by_count = bounds.risk_from_count(vg.count(family, x), **sample)
+        by_signs = bounds.risk_from_rademacher(family, x, errors=0, eta=ETA, rng=rng, workers=1)
+        assert max(short, by_count, by_signs) < 0.5
+        excesses.append([worst > bound for bound in (short, by_count, by_signs)])
+    assert (np.mean(excesses, axis=0) <= ETA).all()

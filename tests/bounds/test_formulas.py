@@ -15,8 +15,8 @@ from tests.support.oracles import bounds as oracle
 from tests.support.samples import seeds
 from vcgrowth import TooLargeError, bounds
 
-FINITE = ("hoeffding", "bernstein")
-ONE_SIDED = ("relative", "hypergeometric")
+FINITE = ("hoeffding", "bernstein", "binomial")
+ONE_SIDED = ("binomial", "relative", "hypergeometric")
 TWO_SIDED = [method for method in bounds.METHODS if method not in ONE_SIDED]
 
 
@@ -105,7 +105,7 @@ def test_bernstein_with_a_variance_and_a_scale():
 @pytest.mark.parametrize("method", bounds.METHODS)
 @pytest.mark.parametrize(("size", "capacity", "eta"), [(3000, 3, 0.05), (10**12, 10**5, 1e-30)])
 def test_inverses_round_trip(method, size, capacity, eta):
-    stepped = method == "hypergeometric"
+    stepped = method in ("hypergeometric", "binomial")
     options = setting(method, capacity, rate=0 if stepped else 0.125)
     epsilon = bounds.epsilon(method, size=size, eta=eta, **options)
     assert 0 < epsilon < 0.5
@@ -132,7 +132,7 @@ def test_monotone_in_every_argument(method):
         assert all(low < high for low, high in pairwise(rising))
 
 
-@pytest.mark.parametrize("method", bounds.METHODS)
+@pytest.mark.parametrize("method", [method for method in bounds.METHODS if method != "binomial"])
 @pytest.mark.parametrize("size", [1, 2, 3, 10])
 def test_a_sample_below_the_capacity_is_vacuous(method, size):
     options = setting(method, capacity=60)

@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import vcgrowth as vg
+from tests.support.oracles.support import rademacher_excess
 from tests.support.samples import seeds
 from vcgrowth import bounds
 from vcgrowth._points.labels import pack
@@ -16,7 +17,7 @@ from vcgrowth.bounds._rademacher import best_agreements
 
 
 def test_the_count_bound():
-    expected = 0.02 + math.sqrt(2 * 400 * math.log(10) / 10**5) + 3 * math.sqrt(math.log(40) / 2e5)
+    expected = 0.02 + float(rademacher_excess(math.sqrt(2e5 * 400 * math.log(10)), 10**5, 0.05))
     found = bounds.risk_from_count(10**400, errors=2000, size=10**5, eta=0.05)
     assert found == pytest.approx(expected, rel=1e-14)
     assert bounds.risk_from_count(np.int64(2**20), errors=0, size=20, eta=0.05).vacuous
@@ -45,7 +46,7 @@ def test_all_sign_vectors_give_the_exact_complexity():
     rules = 2 * vg.dichotomies(vg.Thresholds(), X) - 1
     signs = np.array(list(itertools.product([-1, 1], repeat=len(X))))
     complexity = (signs @ rules.T).max(axis=1).mean() / len(X)
-    expected = complexity + 3 * math.sqrt(math.log(2 / eta) / (2 * len(X)))
+    expected = float(rademacher_excess(complexity * len(X), len(X), eta))
     found = bounds.risk_from_rademacher(vg.Thresholds(), X, errors=0, eta=eta, samples=2 ** len(X))
     assert found == pytest.approx(expected)
     assert not found.vacuous
@@ -55,7 +56,7 @@ def test_sampled_signs_stay_above_the_true_complexity_and_below_the_count():
     size, eta = 400, 0.1
     # With every point the same, the complexity is E|Σσ| / l.
     complexity = math.comb(size, size // 2) / 2**size
-    exact = complexity + 3 * math.sqrt(math.log(2 / eta) / (2 * size))
+    exact = rademacher_excess(complexity * size, size, eta)
     for seed, samples in itertools.product(seeds(20), (1, 100)):
         options = {"errors": 0, "eta": eta, "rng": seed, "samples": samples}
         assert bounds.risk_from_rademacher(vg.Thresholds(), np.zeros(size), **options) > exact

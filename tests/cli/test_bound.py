@@ -115,6 +115,9 @@ def test_the_plot_has_every_method(question, tmp_path):
         ("--dim 2 --size 9 --method hoeffding", "--rules"),
         ("--dim 2 --size 9 --ghost 5", "--ghost does not apply"),
         ("--dim 2 --size 9 --rademacher", "FILE"),
+        ("--dim 2 --size 9 --errors 1 --excess", "--excess needs --size"),
+        ("--dim 2 --size 9 --errors 1 --entropy", "--entropy needs"),
+        ("--dim 2 --size 9 --sample normal", "only with --entropy"),
         ("--dim 2 --epsilon 1e-20", "no sample size"),
     ],
 )
@@ -132,3 +135,28 @@ def test_a_count_beyond_the_budget_gives_way_to_its_proved_bound(tmp_path):
     assert found["count"] is None and 2**23.86 < found["count_at_most"] < 2**23.9
     given = {"errors": found["errors"], "size": 100, "eta": 0.05}
     assert found["risk_from_count"] == bounds.risk_from_count(found["count_at_most"], **given)
+
+
+def test_a_file_shows_the_rule_that_the_bound_is_for():
+    found = answer("--columns 3,4", *SETOSA)
+    assert found["rule"] == {"low": [1, "1/10"], "high": ["19/10", "3/5"]}
+    assert "1.9, 0.6" in run("--columns 3,4", *SETOSA).stdout
+
+
+def test_the_excess_risk_is_twice_the_tightest_two_sided_deviation(tmp_path):
+    found = answer("--dim 2 --size 1e4 --excess --all", "--plot", tmp_path / "excess.svg")
+    assert found["excess_risk"] == 2 * answer("--dim 2 --size 1e4")["epsilon"]
+    assert answer("--rules 9 --size 99 --excess --sides 2")["method"] == "hoeffding"
+    assert "two-sided" in run("--rules 9 --size 99 --excess --method binomial").stderr
+
+
+def test_the_entropy_bound_of_a_file_and_of_a_distribution():
+    X, sample = [i % 7 for i in range(300)], {"errors": 0, "size": 300, "eta": 0.05}
+    table = csv_of([x, int(x > 3)] for x in X)
+    line = ["bound", "-", "--label", "2", "--family", "thresholds", "--entropy", "--json"]
+    found = json.loads(CliRunner().invoke(main, line, input=table).stdout)
+    expected = bounds.risk_from_entropy(vg.entropy(vg.Thresholds(), X, [300]), **sample)
+    assert found["risk_from_entropy"] == pytest.approx(expected)
+    drawn = answer("--family thresholds --entropy --sample bernoulli --size 300 --errors 0")
+    assert drawn["entropy_guaranteed"]
+    assert 0.1 < drawn["risk_from_entropy"] < expected

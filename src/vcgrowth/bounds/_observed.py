@@ -47,7 +47,7 @@ def risk_from_count(count: int, *, errors: int, size: int, eta: float) -> Bound:
     --------
     >>> import vcgrowth as vg
     >>> round(vg.bounds.risk_from_count(1001, errors=20, size=1000, eta=0.05), 4)
-    0.2186
+    0.2187
     """
     # A float past 2^53 passes for a whole number, but is most likely 2 ** estimate.
     rounded = isinstance(count, float) and count > 2**53

@@ -32,6 +32,9 @@ def epsilon(method, size, eta, growth, capacity=None):
             return sqrt(4 * ln(factor / eta) / (l - 1))
         case "vc-closed":
             return 2 * sqrt((capacity * (ln(2 * l / capacity) + 1) - ln(eta / 5)) / (l - 1))
+        case "vc-short":
+            short = sqrt((capacity * (ln(2 * l / capacity) + 1) - ln(eta / 5)) / (l - 1))
+            return max(short, epsilon("vapnik", size, eta, growth))
         case "vc-1971":
             return sqrt(8 / l * ln(4 * growth(2 * size) / eta))
         case "vapnik":

@@ -7,6 +7,7 @@ then join. Rows of the support are given up one by one, since another set may ge
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from vcgrowth._work import Work
 
 _BATCH_ROWS = 200
 _CELL_BYTES = 100
+_MOST_FLOAT_CELLS = 2**22
 # A term of a polynomial on a point, in the float filter.
 _FILTER_STEPS = 10
 # For all the sets after the first, which seldom gain more than a tenth.
@@ -57,7 +59,7 @@ def shortest_weights(
     """
     steps = min(_FURTHER_STEPS, work.budget or _FURTHER_STEPS)
     further = dataclasses.replace(work, budget=steps, meter=None).metered("further support sets")
-    right, rows = right.copy(), spread(np.flatnonzero(right), _BATCH_ROWS)
+    right, rows = right.copy(), _likely_rows(points, labels, np.flatnonzero(right), features, work)
     while len(rows):
         found = _shortest_on(points, labels, rows, features, work)
         if found is None:
@@ -72,13 +74,34 @@ def shortest_weights(
         rows, work = rows[right[rows]], further
 
 
+def _likely_rows(
+    points: Points, labels: Labels, rows: Indices, features: FeatureMap, work: Work
+) -> Indices:
+    """A few of the rows, with the support that floating point finds. It saves exact rounds."""
+    few, width = spread(rows, _BATCH_ROWS), len(features.sums)
+    if len(few) == len(rows):
+        return rows
+    rows = spread(rows, max(_MOST_FLOAT_CELLS // width, 1))
+    work.spend(_FILTER_STEPS * len(rows) * width)
+    with np.errstate(all="ignore"), suppress(OverflowError):
+        vectors = _evaluated(points.values[rows].astype(np.float64), 1, features, work)[0]
+        if np.isfinite(vectors).all():
+            geometry = Geometry(Points(vectors, "binary"), False)
+            support = widest.in_floats(geometry, _with_pin(labels[rows], features), work)[1]
+            return np.union1d(few, rows[support[support >= features.pinned] - features.pinned])
+    return few
+
+
+def _with_pin(labels: Labels, features: FeatureMap) -> Labels:
+    return np.append(np.ones(int(features.pinned), dtype=bool), labels)
+
+
 def _shortest_on(
     points: Points, labels: Labels, rows: Indices, features: FeatureMap, work: Work
 ) -> Shortest | None:
     vectors, unit = _scaled_features(points.take(rows), features, work)
-    pinned = int(features.pinned)
-    sides = np.append(np.ones(pinned, dtype=bool), labels[rows])
-    start = widest.proposed(Geometry(Points(vectors), False), sides, work).support.tolist()
+    pinned, sides = int(features.pinned), _with_pin(labels[rows], features)
+    start = widest.in_floats(Geometry(Points(vectors), False), sides, work)[1].tolist()
     whole, support, multipliers = optimum(vectors, widest.signs_of(sides), False, start, work)
     if not any(whole):
         return None
@@ -97,8 +120,16 @@ def _scaled_features(points: Points, features: FeatureMap, work: Work) -> tuple[
     require_memory(_CELL_BYTES * cells, "The features of a support set", "Use fewer columns.")
     work.spend(PYTHON_INT_STEPS * cells * (degree + 4))
     integers, denominator = Geometry(points, False).scaled
-    columns, unit = integers.T.astype(object), denominator**degree
-    vectors = np.zeros((features.pinned + len(points), len(features.sums)), dtype=object)
+    vectors, unit = _evaluated(integers.astype(object), denominator, features, work)
+    return narrowed(vectors), unit
+
+
+def _evaluated(
+    numerators: Array, denominator: int, features: FeatureMap, work: Work
+) -> tuple[Array, int]:
+    degree = max((len(monomial) for each in features.sums for monomial in each), default=0)
+    columns, unit = numerators.T, denominator**degree
+    vectors = np.zeros((features.pinned + len(numerators), len(features.sums)), numerators.dtype)
     for index, each in enumerate(features.sums):
         work.check()
         for monomial in each:
@@ -106,7 +137,7 @@ def _scaled_features(points: Points, features: FeatureMap, work: Work) -> tuple[
             vectors[features.pinned :, index] += columns[list(monomial)].prod(axis=0) * filling
     if features.pinned:
         vectors[0, -1] = -unit
-    return narrowed(vectors), unit
+    return vectors, unit
 
 
 def _sides(

@@ -46,13 +46,16 @@ def is_constant(labels: Labels, bias: bool) -> bool:
     return not len(labels) or (bias and bool(labels.all() or not labels.any()))
 
 
-def proposed(geometry: Geometry, labels: Labels, work: Work) -> Widest:
+def in_floats(geometry: Geometry, labels: Labels, work: Work) -> tuple[Array, Indices, Array]:
+    """Weights, support and multipliers, of which nothing is proved."""
     x, signs, bias = geometry.image.coordinates, signs_of(labels), geometry.bias
     steps = x.size * min(x.shape)
     work.require(steps // 8, f"Finding the margin of {len(x)} points in R^{x.shape[1]}")
-    weights, rows, multipliers = work.call(
-        lambda stop: Solver(x, bias, 0, 0, None, stop).widest(signs), steps
-    )
+    return work.call(lambda stop: Solver(x, bias, 0, 0, None, stop).widest(signs), steps)
+
+
+def proposed(geometry: Geometry, labels: Labels, work: Work) -> Widest:
+    (weights, rows, multipliers), bias = in_floats(geometry, labels, work), geometry.bias
     shares = _integers(np.maximum(multipliers, 0), _MULTIPLIER_BITS)
     if not any(shares) or is_constant(labels[rows[np.flatnonzero(shares)]], bias):
         rows, shares = np.array([labels.argmin(), labels.argmax()][: 1 + bias]), [1] * (1 + bias)
