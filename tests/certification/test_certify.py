@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.linear_model import LogisticRegression
 
 import vcgrowth as vg
 from vcgrowth import bounds
@@ -42,6 +43,8 @@ def test_real_tables_get_a_useful_bound_whatever_the_split(load, most):
         (vg.Stumps(), {"growth", "holdout"}),
         (vg.MarginHyperplanes(0.001), {"growth", "holdout"}),
         (vg.Signed(vg.Boxes()), {"growth", "holdout"}),
+        (vg.SparseHyperplanes(1), {"growth", "holdout"}),
+        (vg.Estimator(LogisticRegression(), within=PLANES), {"growth", "holdout"}),
         (vg.ConvexSets(), {"holdout"}),
     ],
     ids=repr,

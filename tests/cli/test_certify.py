@@ -62,3 +62,8 @@ def test_a_category_outside_the_support_has_no_weight():
     used = {name for name, w in zip(found["columns"], found["rule"]["weights"], strict=True) if w}
     assert ("ward=west" in used) == (7 in found["support"])
     assert ("ward=east" in used) == (40 in found["support"])
+
+
+def test_a_model_by_name():
+    found = answer(*SETOSA, "--family", "sklearn:svm.SVC:C=10", "--seed", 0)
+    assert (found["spent"], found["held_out_errors"]) == ({"holdout": 0.05}, 0)

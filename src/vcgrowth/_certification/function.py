@@ -1,6 +1,5 @@
 """Split η among the methods that apply, and keep the rule with the least guaranteed risk."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,9 +11,9 @@ from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.types import Floats, Labels, Seed
 from vcgrowth._certification.methods import Methods, Offer
 from vcgrowth._certification.result import Certificate, Method
-from vcgrowth._families.estimator import Estimator
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.generic.rules import UnknownPoint
-from vcgrowth._families.protocol.family import Family, trace_for
+from vcgrowth._families.protocol.family import trace_for
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._kernels.control import Stopped
@@ -88,8 +87,7 @@ def certify(
     >>> found.rule.intervals, found.support.tolist(), round(found.risk, 3)
     (((100, 299),), [100, 299], 0.019)
     """
-    if not isinstance(family, Family) and hasattr(family, "fit"):
-        family = Estimator(family)
+    family = as_family(family)
     trace = trace_for(family, X, fixed_reading(floats))
     labels = read_labels(y, len(trace))
     work = plan_work(workers=workers, progress=progress, budget=budget)
@@ -154,8 +152,7 @@ def _offers(methods: Methods, chosen: list[Method], eta: float, work: Work) -> d
     for index, method in enumerate(chosen):
         slot = work.local().within(work.seconds_left() / (len(chosen) - index))
         if method == "support" and len(chosen) > 1 and work.budget is not None:
-            steps = max(_SUPPORT_STEPS, _SUPPORT_SHARE * work.budget)
-            slot = dataclasses.replace(slot, budget=min(steps, work.budget))
+            slot = slot.capped(max(_SUPPORT_STEPS, _SUPPORT_SHARE * work.budget))
         try:
             offers[method] = getattr(methods, method)(eta, slot)
         except (Stopped, TooLargeError, UnknownPoint) as error:

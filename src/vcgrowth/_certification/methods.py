@@ -1,6 +1,5 @@
 """The three ways to a rule with a guarantee. docs/reference/certify.md has the proofs."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -144,5 +143,5 @@ class Methods:
 def _fit(trace: Trace, labels: Labels, work: Work) -> Rule:
     budget = DEFAULT_BUDGET if work.budget is None else work.budget
     steps = max(_FIT_STEPS + _FIT_CELL_STEPS * trace.points.values.size, _FIT_SHARE * budget)
-    brief = dataclasses.replace(work, budget=min(steps, budget))
-    return trace.best_fit(labels, brief.within(_FIT_TIME_SHARE * work.seconds_left()))[0]
+    brief = work.capped(steps).within(_FIT_TIME_SHARE * work.seconds_left())
+    return trace.best_fit(labels, brief)[0]

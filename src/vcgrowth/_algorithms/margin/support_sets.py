@@ -5,7 +5,6 @@ support alone. As in Clarkson's method, w is solved exactly on a few rows, which
 then join. Rows of the support are given up one by one, since another set may get a better bound.
 """
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -57,8 +56,7 @@ def shortest_weights(
 
     The further ones soon end in TooLargeError if they are costly.
     """
-    steps = min(_FURTHER_STEPS, work.budget or _FURTHER_STEPS)
-    further = dataclasses.replace(work, budget=steps, meter=None).metered("further support sets")
+    further = work.capped(_FURTHER_STEPS).metered("further support sets")
     right, rows = right.copy(), _likely_rows(points, labels, np.flatnonzero(right), features, work)
     while len(rows):
         found = _shortest_on(points, labels, rows, features, work)
