@@ -75,7 +75,7 @@ def test_every_family_in_every_command(name):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("trees", "not one of thresholds"),
+        ("forests", "not one of thresholds"),
         ("polynomials", "needs its degree"),
         ("intervals:n=2", "takes k"),
         ("signed", "takes one family"),

@@ -53,6 +53,11 @@ def _intervals(rng, most_points):
     return _plain(vg.Intervals(k), partial(oracles.intervals, k=k), 1, rng, most_points)
 
 
+def _trees(rng, most_points):
+    depth = int(rng.choice([1, 2, 2, 2, 3]))
+    return _plain(vg.Trees(depth), partial(oracles.trees, depth=depth), 3, rng, most_points)
+
+
 def _through_origin(rng, most_points):
     def oracle(points):
         return oracles.hyperplanes(points, through_origin=True) if all(map(any, points)) else None
@@ -145,6 +150,7 @@ KINDS = {
     "thresholds": _thresholds,
     "intervals": _intervals,
     "stumps": partial(_plain, vg.Stumps(), oracles.stumps, 5),
+    "trees": _trees,
     "boxes": partial(_plain, vg.Boxes(), oracles.boxes, 4),
     "hyperplanes": partial(_plain, vg.Hyperplanes(), oracles.hyperplanes, 3),
     "through-origin": _through_origin,

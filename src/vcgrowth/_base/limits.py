@@ -9,6 +9,7 @@ MAX_WIDE_COLUMNS = 10**7
 MAX_DIGITS = 5000
 MAX_DEGREE = 1000
 MAX_MONOMIALS = 10**5
+MAX_TREE_LEVELS = 128
 
 # The most bytes that a returned array, or a table that a method keeps, may take.
 MAX_BYTES = 4 * 2**30

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from decimal import Context, Inexact
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -13,6 +14,14 @@ def digits(number: int | Fraction) -> str:
     """Write an exact number, also past the 4300 digits at which str() refuses."""
     top, bottom = fmpz(int(number.numerator)), fmpz(int(number.denominator))
     return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def short_decimal(number: int | Fraction) -> str:
+    """A short decimal if there is an exact one, and otherwise p/q."""
+    try:
+        return str(Context(prec=20, traps=[Inexact]).divide(number.numerator, number.denominator))
+    except Inexact:
+        return digits(number)
 
 
 def plain(value: Any) -> Any:

@@ -25,12 +25,13 @@ class Estimates(NamedTuple):
     """log₂ of independent estimates with one mean, and of a bound that each could not have passed.
 
     The mean is at most the count. It may be random itself, and then falls short of the count by a
-    share whose expectation is at most `shortfall`.
+    share whose expectation is at most `shortfall`. The count is proved to have `least` bits.
     """
 
     bits: Array
     most: Array
     shortfall: float = 0.0
+    least: float = 0.0
 
     @classmethod
     def known(cls, bits: float, samples: int) -> "Estimates":
@@ -67,7 +68,7 @@ class Estimates(NamedTuple):
             shares = np.minimum(_power(stakes + bits), _MOST_AT_STAKE)
             return np.log1p(shares * (_power(self.bits - bits) - 1)).sum() >= -math.log(tail)
 
-        return max(_boundary(refuted, 0, self._top) - _ROUNDING_BITS, 0.0)
+        return max(_boundary(refuted, 0, self._top) - _ROUNDING_BITS, self.least)
 
     def upper_limit(self, tail: float, proved: float) -> float:
         """Bits, at most `proved`, that fall short with probability at most `tail`."""

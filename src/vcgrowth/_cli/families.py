@@ -42,7 +42,7 @@ FAMILIES = {
 FAMILY_HELP = (
     f"One of {', '.join(FAMILIES)}. Parameters follow a colon: intervals:k=2, "
     "polynomials:degree=2, hyperplanes:through_origin=true, thresholds:two_sided=true, "
-    "margin-hyperplanes:margin=0.1. "
+    "margin-hyperplanes:margin=0.1, trees:depth=2. "
     "Parts go in parentheses: any-of(boxes,balls). "
     "A scikit-learn classifier is sklearn:svm.SVC:C=10, and your own family is FILE.py:NAME."
 )

@@ -3,11 +3,23 @@
 import json
 import sys
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
 _LONGEST_LIST = 12
+
+
+@dataclass(frozen=True)
+class Block:
+    """A field of several lines, and its form in one line for use inside another."""
+
+    brief: str
+    lines: Sequence[str]
+
+    def __str__(self) -> str:
+        return self.brief
 
 
 def printable(text: str) -> str:
@@ -40,7 +52,8 @@ def print_fields(fields: dict[str, object]) -> None:
     shown = {name: value for name, value in fields.items() if value is not None}
     width = max(map(len, shown))
     for name, value in shown.items():
-        click.echo(f"{name:{width}}  {printable(str(value))}")
+        for index, line in enumerate(value.lines if isinstance(value, Block) else [str(value)]):
+            click.echo(f"{'' if index else name:{width}}  {printable(line)}")
 
 
 def print_table(

@@ -2,14 +2,19 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
-from decimal import Context, Decimal, Inexact
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from vcgrowth._base.results import digits
+import numpy as np
+
+from vcgrowth._base.results import short_decimal
+from vcgrowth._cli.output import Block
 from vcgrowth._families.protocol.proofs import Rule, SignRule, are_rules
 from vcgrowth._families.sparse_hyperplanes import SparseRule
+from vcgrowth._families.tree_rule import TreeRule
+from vcgrowth._points import Points
 
 # The parameters that have one number for each column.
 _BY_COLUMN = ("weights", "centre", "low", "high")
@@ -20,6 +25,13 @@ _LONG = ("weights", "bias", "coefficients", "centre", "squared_radius")
 _LONG_DENOMINATOR = 10**20
 
 
+def with_names(rule: Rule | None, columns: Sequence[str]) -> Rule | None:
+    """The same rule, as if it had been fitted to a table with these columns."""
+    table = Points(np.empty((0, len(columns))))
+    table.names = tuple(columns)
+    return None if rule is None else rule._fitted_on(table)
+
+
 def rule_fields(
     rule: Rule, columns: Sequence[str], *, named: bool = False, sparse: bool = False
 ) -> dict[str, object]:
@@ -27,6 +39,8 @@ def rule_fields(
 
     With `sparse`, and in a very long rule, only the weights that are not 0 are given, by name.
     """
+    if isinstance(rule, TreeRule):
+        return {"Tree": Block(rule._expression(columns), rule._lines(columns))}
     parameters = rule._public()
     for name, part in parameters.items():
         if isinstance(part, Rule):
@@ -88,15 +102,7 @@ def _text(value: Any, *, nested: bool = False) -> str:
         text = ", ".join(_text(item, nested=True) for item in value)
         return f"[{text}]" if nested else text or "none"
     if isinstance(value, Fraction):
-        return _decimal(value)
+        return short_decimal(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)
-
-
-def _decimal(number: Fraction) -> str:
-    """A short decimal if there is an exact one, and otherwise p/q."""
-    try:
-        return str(Context(prec=20, traps=[Inexact]).divide(number.numerator, number.denominator))
-    except Inexact:
-        return digits(number)

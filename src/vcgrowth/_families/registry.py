@@ -11,6 +11,7 @@ from vcgrowth._families.polynomials import Polynomials as Polynomials
 from vcgrowth._families.balls import Balls as Balls
 from vcgrowth._families.boxes import Boxes as Boxes
 from vcgrowth._families.stumps import Stumps as Stumps
+from vcgrowth._families.trees import Trees as Trees
 from vcgrowth._families.convex_sets import ConvexSets as ConvexSets
 from vcgrowth._families.network import Network as Network
 from vcgrowth._families.finite import Finite as Finite

@@ -217,7 +217,7 @@ def estimate_from_paths(
     """For a family that has an estimator."""
     estimates, tail = trace.sample_counts(samples, seed, work), (1 - confidence) / 2
     upper, effective = bits_at_most(trace.count_bound(work)), estimates.effective_samples
-    bits = min(max(estimates.log2_mean, 0.0), upper)
+    bits = min(max(estimates.log2_mean, estimates.least), upper)
     low = min(estimates.lower_limit(tail), bits)
     high = max(trace.upper_limit(estimates, tail, seed, work), bits)
     reliable = effective >= _LEAST_EFFECTIVE_SAMPLES

@@ -85,6 +85,7 @@ KINDS = {
     "thresholds": _on_line(vg.Thresholds(), 1, 2000, 2000, 2000),
     "intervals": _on_line(vg.Intervals(2), 4, 2000, 45, 2000),
     "stumps": _ordered(vg.Stumps(), 4, (2000, 1000, 2000), _size_of(oracles.stump_masks)),
+    "trees": _ordered(vg.Trees(2), 3, (100, 36, 36), _size_of(oracles.tree_masks)),
     "rectangles": _ordered(vg.Boxes(), 2, (2000, 90, 600), oracles.boxes_in_plane),
     "boxes": _ordered(vg.Boxes(), 3, (140, 36, 30), _size_of(oracles.box_masks)),
     "signed": _ordered(vg.Signed(vg.Boxes()), 2, (40, 40, 40), oracles.signed_boxes),

@@ -38,6 +38,16 @@ def stumps(points):
     return _with_complements(set().union(*map(_above, columns)))
 
 
+def trees(points, depth):
+    """Each stump chooses, point by point, between two shallower trees."""
+    found, splits = {0, 2 ** len(points) - 1}, stumps(points)
+    masks = [sum(label << row for row, label in enumerate(split)) for split in splits]
+    for _ in range(depth):
+        sides = [({a & mask for a in found}, {b & ~mask for b in found}) for mask in masks]
+        found = {a | b for ones, zeros in sides for a in ones for b in zeros}
+    return {tuple(mask >> row & 1 for row in range(len(points))) for mask in found}
+
+
 def boxes(points):
     found = {(1,) * len(points)}
     for slabs in map(_between, zip(*points, strict=True)):

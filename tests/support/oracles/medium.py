@@ -66,6 +66,13 @@ def stump_masks(points):
     return below | {(1 << len(points)) - 1 - mask for mask in below}
 
 
+def tree_masks(points):
+    """Those of depth 2."""
+    stumps = stump_masks(points)
+    sides = (({a & root for a in stumps}, {b & ~root for b in stumps}) for root in stumps)
+    return {a | b for ones, zeros in sides for a in ones for b in zeros}
+
+
 def box_masks(points):
     found = {(1 << len(points)) - 1}
     for column in points.T:

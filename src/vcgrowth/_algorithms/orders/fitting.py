@@ -20,7 +20,7 @@ from vcgrowth._kernels.orders import box_fit
 from vcgrowth._work import Work
 
 _LOCAL_SEARCH_STEPS = 3e8
-# Where the boxes are too many to visit, a proof needs luck, and gets this much of the budget.
+# Where the rules are too many to visit, a proof needs luck, and gets this much of the budget.
 _LONG_SHOT_SHARE = 1 / 400
 _LEAST_LONG_SHOT_STEPS = 1e9
 
@@ -36,13 +36,17 @@ class Cut(NamedTuple):
 
 
 @contextmanager
-def _until_deadline(work: Work) -> Iterator[None]:
+def until_deadline(work: Work) -> Iterator[None]:
     """End the block quietly when time runs out, but not when the whole task is called off."""
     try:
         yield
     except Stopped:
         if work.stop is not None:
             work.stop.check()
+
+
+def long_shot_budget(budget: float) -> float:
+    return min(budget, max(budget * _LONG_SHOT_SHARE, _LEAST_LONG_SHOT_STEPS))
 
 
 def best_stump(values: Array, labels: Labels, work: Work) -> tuple[Cut, bool]:
@@ -69,7 +73,7 @@ def best_stump(values: Array, labels: Labels, work: Work) -> tuple[Cut, bool]:
     tasks = batches(dim, size)
     steps = STEPS_PER_CELL * values.size / len(tasks)
     afforded = [task for i, task in enumerate(tasks) if work.affords(i * steps)]
-    with _until_deadline(work):
+    with until_deadline(work):
         work.local().map(scan, afforded, [steps] * len(afforded))
     # The constant rule comes first among equals.
     best = min(found, key=lambda cut: (cut.errors, cut.upper is not None, cut.column))
@@ -83,7 +87,7 @@ def best_box(values: Array, labels: Labels, work: Work) -> tuple[Labels, bool]:
     if (inside == labels).all():
         return inside, True
     budget = math.inf if work.budget is None else min(work.budget, 1e300)
-    with _until_deadline(work):
+    with until_deadline(work):
         orders = sort_columns(values, work)
         improve = partial(box_fit.improve, *orders, labels, inside)
         kicks = 1 + size * (dim - 1)
@@ -92,6 +96,6 @@ def best_box(values: Array, labels: Labels, work: Work) -> tuple[Labels, bool]:
             return inside, True
         steps = box_counting.most_steps(size, dim)
         if not work.affords(steps):
-            budget = min(budget, max(budget * _LONG_SHOT_SHARE, _LEAST_LONG_SHOT_STEPS))
+            budget = long_shot_budget(budget)
         return inside, work.call(partial(improve, 0, budget), steps)
     return inside, False

@@ -13,6 +13,7 @@ from vcgrowth._cli.families import FAMILY_HELP, FamilyType, family_name, parse_f
 from vcgrowth._cli.output import listed, print_fields, print_json, print_table, printable
 from vcgrowth._cli.plot_option import drawing, plot_option, writable
 from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.rules import with_names
 from vcgrowth._comparison.function import DEFAULT_SECONDS, compare
 from vcgrowth._comparison.result import Comparison
 from vcgrowth._families.protocol.family import Family
@@ -86,7 +87,10 @@ def command(
         **settings | options.given(rng=seed) | work,
     )
     positive = None if classes is None else classes.names[1]
-    result = dataclasses.replace(result, columns=data.columns, label=data.label, positive=positive)
+    rows = [dataclasses.replace(row, rule=with_names(row.rule, data.columns)) for row in result]
+    result = dataclasses.replace(
+        result, rows=rows, columns=data.columns, label=data.label, positive=positive
+    )
     if csv is not None:
         result.to_csv(csv)
     if html is not None:

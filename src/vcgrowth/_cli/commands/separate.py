@@ -13,7 +13,7 @@ from vcgrowth._cli.output import listed, print_fields
 from vcgrowth._cli.plot_option import plot_option
 from vcgrowth._cli.reading import Classes, Dataset
 from vcgrowth._cli.report import Report
-from vcgrowth._cli.rules import rule_fields
+from vcgrowth._cli.rules import rule_fields, with_names
 from vcgrowth._cli.separation_kind import report_kind
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.separate import separate
@@ -77,7 +77,7 @@ def _answer(
         verdict = "separable" if found else "not separable" if found.exact else "not fitted"
         title = f"{family_name(family)}: {verdict}"
         labelling_plots.draw_separation(plot, found, data, title, classes.names)
-    result = found.to_dict() | kind.json
+    result = found.to_dict() | {"rule": with_names(found.rule, data.columns)} | kind.json
     result |= {"verified": True, "lines": None, "positive": classes.names[1]}
     fields: dict[str, object] = {"Separable": "yes" if found else "no"} | kind.fields
     if found.rule is not None:

@@ -1,4 +1,4 @@
-"""What stumps and boxes share: they compare coordinates, one column at a time."""
+"""What stumps, boxes and trees share: they compare coordinates, one column at a time."""
 
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.trace import Trace

@@ -35,7 +35,7 @@ def trace_for_counting(family: Family, X: Any, floats: Floats) -> Trace:
     if not has_vectors(family):
         raise points.refusal(
             f"{family!r:.80} takes only rational coordinates. Hyperplanes, Polynomials, Balls, "
-            "Thresholds, Intervals, Stumps and Boxes take square roots."
+            "Thresholds, Intervals, Stumps, Boxes and Trees take square roots."
         )
     family._check(points)
     return QuadraticTrace(family, points)

@@ -1,0 +1,1 @@
+"""Axis-parallel decision trees. docs/algorithms/trees.md has the proofs."""

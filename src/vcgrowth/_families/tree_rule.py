@@ -1,0 +1,134 @@
+"""One decision tree: its labels, and how it is written."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vcgrowth._algorithms.orders.columns import Column, threshold_between
+from vcgrowth._algorithms.orders.trees.ranked import LEAF, Branches
+from vcgrowth._base.results import short_decimal
+from vcgrowth._base.types import Exact, Indices, Labels
+from vcgrowth._families.protocol.proofs import Rule
+from vcgrowth._points import Points
+
+
+class Split(NamedTuple):
+    """Points with x[column] ≤ threshold go `below`, and the others `above`. A leaf is its label."""
+
+    column: int
+    threshold: Exact
+    below: "Split | bool"
+    above: "Split | bool"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TreeRule(Rule):
+    """The label of the leaf that x reaches in `tree`. `print` draws it, with the columns' names."""
+
+    tree: Split | bool
+
+    @property
+    def depth(self) -> int:
+        return max((level for level, _ in _splits(self.tree, 1)), default=0)
+
+    def _fits_columns(self, dim: int) -> bool:
+        return all(0 <= split.column < dim for _, split in _splits(self.tree, 1))
+
+    def _labels(self, points: Points) -> Labels:
+        if not self._fits_columns(points.dim):
+            column = max(split.column for _, split in _splits(self.tree, 1))
+            raise ValueError(f"X must have a column {column}, but has only {points.dim}")
+        labels = np.zeros(len(points), dtype=bool)
+
+        def descend(node: Split | bool, rows: Indices) -> None:
+            if not isinstance(node, Split):
+                labels[rows] = node
+            elif len(rows):
+                reading = (points.reading[node.column],)
+                values = Points(points.values[rows, node.column][:, None], reading)
+                above = Column(values, 0).exceeds(node.threshold)
+                descend(node.below, rows[~above])
+                descend(node.above, rows[above])
+
+        descend(self.tree, np.arange(len(points)))
+        return labels
+
+    def _public(self) -> dict[str, Any]:
+        def fields(node: Split | bool) -> dict[str, Any]:
+            if not isinstance(node, Split):
+                return {"label": int(node)}
+            name = None if self._names is None else str(self._names[node.column])
+            sides = {"below": fields(node.below), "above": fields(node.above)}
+            return {"column": node.column, "name": name, "threshold": node.threshold} | sides
+
+        return {"tree": fields(self.tree)}
+
+    def _lines(self, names: Sequence[object] | None) -> list[str]:
+        def draw(node: Split | bool, lead: str, indent: str) -> Iterator[str]:
+            if not isinstance(node, Split):
+                yield f"{lead}label {int(node)}"
+                return
+            yield lead + _question(node, names)
+            yield from draw(node.below, f"{indent}|-- yes: ", f"{indent}|   ")
+            yield from draw(node.above, f"{indent}`-- no: ", f"{indent}    ")
+
+        return list(draw(self.tree, "", ""))
+
+    def _expression(self, names: Sequence[object] | None) -> str:
+        def write(node: Split | bool, form: str = "({})") -> str:
+            if not isinstance(node, Split):
+                return str(int(node))
+            question = _question(node, names)
+            return form.format(f"{write(node.below)} if {question} else {write(node.above)}")
+
+        return write(self.tree, "{}")
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines(self._names))
+
+    def __repr__(self) -> str:
+        return f"TreeRule({self._expression(self._names)})"
+
+
+def _splits(node: Split | bool, level: int) -> Iterator[tuple[int, Split]]:
+    if isinstance(node, Split):
+        yield level, node
+        yield from _splits(node.below, level + 1)
+        yield from _splits(node.above, level + 1)
+
+
+def _question(split: Split, names: Sequence[object] | None) -> str:
+    name = split.column if names is None else names[split.column]
+    shown = f"x[{name}]" if isinstance(name, int) else name
+    return f"{shown} <= {short_decimal(split.threshold)}"
+
+
+def rule_from(tree: Branches, points: Points) -> TreeRule:
+    """The rule of a kernel's tree on these points, without the splits that change nothing."""
+    branches = iter(tree)
+
+    def read() -> Split | bool:
+        column, lower, upper = next(branches)
+        if column == LEAF:
+            return bool(lower)
+        below, above = read(), read()
+        if below == above:
+            return below
+        return Split(column, _threshold(points, column, lower, upper), below, above)
+
+    return TreeRule(read(), _reading=points.reading)
+
+
+def _threshold(points: Points, column: int, lower: int, upper: int) -> Exact:
+    """Midway, or if that is no short decimal, a decimal within a twentieth of the gap from it."""
+    middle = threshold_between(points, column, lower, upper)
+    if "/" not in short_decimal(middle):
+        return middle
+    gap = points.exact_value(upper, column) - points.exact_value(lower, column)
+    places = 1 + math.ceil(math.log10(gap.denominator) - math.log10(gap.numerator))
+    rounded = round(Fraction(middle), places)
+    return rounded.numerator if rounded.denominator == 1 else rounded
