@@ -153,7 +153,7 @@ def test_a_rule_is_written_with_the_names_of_its_columns():
     assert rule.predict(pd.DataFrame({"age": [0.35, 0.36], "flat": 0})).tolist() == [True, False]
     assert str(vg.separate(vg.Trees(2), table, [1, 1, 1]).rule) == "label 1"
     with pytest.raises(ValueError, match="must have a column 1"):
-        vg.separate(vg.Trees(1), table.to_numpy(), [1, 1, 0]).rule.predict([[0.3]])
+        vg.separate(vg.Trees(1), table.to_numpy(), [1, 1, 0]).rule.predict([0.3], floats="decimal")
 
 
 @pytest.mark.parametrize(

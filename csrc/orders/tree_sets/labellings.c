@@ -64,7 +64,8 @@ static void more_chains(vcg_lister *l) {
     for (size_t i = 0; i < wanted; i++) chains[i] = NULL;
     l->chains = chains, l->chain_count = wanted;
     for (size_t i = 0; i < count; i++)
-        for (vcg_memo *memo = old[i], *next; memo; memo = next) next = memo->next, remember(l, memo);
+        for (vcg_memo *memo = old[i], *next; memo; memo = next)
+            next = memo->next, remember(l, memo);
     free(old);
 }
 

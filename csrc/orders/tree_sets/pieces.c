@@ -43,8 +43,10 @@ static void widen(vcg_set_store *store, vcg_pieces *p, size_t *room, size_t want
     size_t each = p->words * sizeof *p->sets, small = sizeof(uint32_t);
     void *grown = vcg_store_grow(store, p->sets, *room * each, wanted * each);
     if (grown) p->sets = grown;
-    if ((grown = vcg_store_grow(store, p->hashes, *room * small, wanted * small))) p->hashes = grown;
-    if ((grown = vcg_store_grow(store, p->index, *room * small, wanted * small))) p->index = grown;
+    grown = vcg_store_grow(store, p->hashes, *room * small, wanted * small);
+    if (grown) p->hashes = grown;
+    grown = vcg_store_grow(store, p->index, *room * small, wanted * small);
+    if (grown) p->index = grown;
     *room = wanted;
 }
 

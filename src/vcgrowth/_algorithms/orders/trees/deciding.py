@@ -23,8 +23,8 @@ def tree_with(points: Ranked, labels: Labels, work: Work) -> Branches:
         return [[LEAF, int(labels.any()), 0]]
     if points.depth > 2:
         # With depth to spare, a greedy tree is quicker to find than a balanced one, and smaller.
-        job = partial(trees.grow, points.arrays, points.depth, 2 * labels.astype(np.int64) - 1, 1)
-        cost, tree = work.call(job, GREEDY_STEPS_PER_CELL * points.depth * points.cells)
+        grow = partial(trees.grow, points.arrays, points.depth, 2 * labels.astype(np.int64) - 1, 1)
+        cost, tree = work.call(grow, GREEDY_STEPS_PER_CELL * points.depth * points.cells)
         if not cost:
             return tree
     job = partial(trees.tree_with, points.arrays, points.depth, labels.astype(np.uint8))
@@ -108,4 +108,4 @@ def _stump_prefixes(ranks: Array, labels: Labels) -> Labels:
     far, ones = np.iinfo(ranks.dtype).max, labels[..., None]
     lows = [np.minimum.accumulate(np.where(side, ranks, far), axis=1) for side in (ones, ~ones)]
     highs = [np.maximum.accumulate(np.where(side, ranks, -1), axis=1) for side in (ones, ~ones)]
-    return ((highs[0] < lows[1]) | (highs[1] < lows[0])).any(axis=2)
+    return np.logical_or.reduce((highs[0] < lows[1]) | (highs[1] < lows[0]), axis=2)
