@@ -227,7 +227,8 @@ def _measure(
         result["risk_from_count"] = None
         result |= {"risk_from_entropy": None} if given["entropy"] else {}
     else:
-        sample = {"errors": fit.errors, "size": len(data.X), "eta": choice.share_of(given["eta"])}
+        eta = choice.share_of(given["eta"])
+        sample: dict[str, Any] = {"errors": fit.errors, "size": len(data.X), "eta": eta}
         result["risk_from_count"] = bounds.risk_from_count(count, **sample)
         if given["entropy"]:
             result["risk_from_entropy"] = entropy_risk_from_count(count, **sample)

@@ -81,7 +81,8 @@ def _guarantee(found: Certificate, data: Dataset) -> dict[str, object]:
     evidence = "a fit to all rows"
     if found.support is not None and found.conflicts is not None:
         conflicts = len(found.conflicts)
-        places = f"{data.unit}{'s' * (len(found.support) > 1)} {listed(data.lines[found.support])}"
+        lines = data.lines[found.support].tolist()
+        places = f"{data.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
         evidence = f"the rule of {places}, with {conflicts} conflict{'s' * (conflicts != 1)}"
     elif found.method == "support":
         evidence = "no rows that determine a rule were found"

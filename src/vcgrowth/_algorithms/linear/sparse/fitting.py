@@ -39,9 +39,11 @@ def forward_selection(vectors: Integers, labels: Labels, most: int, work: Work) 
     chosen, fits = list[int](), int(min(work.budget or np.inf, _SELECTION_STEPS)) // _FIT_STEPS
     with until_spent(work):
         for _ in range(min(most, vectors.shape[1] - 1)):
+            if not best.errors:
+                break
             candidates = _promising(vectors, labels, best.labels, chosen)[: max(fits // most, 1)]
             found = []
-            for column in candidates if best.errors else ():
+            for column in candidates:
                 work.check()
                 found.append(_fit(vectors, labels, [*chosen, column], work.capped(_FIT_STEPS)))
                 best = min(best, found[-1], key=lambda fit: fit.errors)

@@ -65,7 +65,7 @@ class Pieces:
         return sum(many * cover_count(min(points, size), self.k + 1) for points, many in self.tally)
 
     def walking_steps(self) -> int:
-        walks = sum(many * walk_steps(points, self.k + 1) for points, many in self.tally)
+        walks = sum(many * walk_steps(points, self.k + 1) for points, many in self.tally if points)
         return walks + len(self.columns) * (PIECE_STEPS + 500 * self.size)
 
     def lists(self, work: Work) -> Iterator[Packed]:
