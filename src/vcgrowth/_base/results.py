@@ -1,4 +1,4 @@
-"""What all results share: a readable repr and a form that JSON can hold."""
+"""What all results share: a readable repr, a table for notebooks, and a form that JSON can hold."""
 
 import dataclasses
 import math
@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 from flint import fmpz
+
+from vcgrowth._base.tables import Html, column_table, field_table, titled
 
 
 def digits(number: int | Fraction) -> str:
@@ -60,6 +62,22 @@ def _brief(value: Any) -> str:
     return repr(value)
 
 
+def _shown(value: Any) -> str:
+    if isinstance(value, Result):
+        return value._repr_html_()
+    if isinstance(value, tuple | list) and value and all(isinstance(x, Result) for x in value):
+        return Html("".join(map(_shown, value)))
+    if isinstance(value, np.generic):
+        value = value.item()
+    return value if isinstance(value, str) else _brief(value)
+
+
+def frame_table(frame: Any) -> Html:
+    # As objects, so that a column of large integers stays exact beside one of floats.
+    rows = frame.astype(object).itertuples(index=False)
+    return column_table(frame.columns, (map(_shown, row) for row in rows))
+
+
 class Result:
     """Base of the results, each a `@dataclass(frozen=True, repr=False, eq=False)`.
 
@@ -80,6 +98,20 @@ class Result:
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={_brief(value)}" for name, value in self._public().items())
         return f"{type(self).__name__}({fields})"
+
+    def _repr_html_(self) -> Html:
+        """A curve has a row for each size, and its other fields below."""
+        fields, tables = self._public(), []
+        if "sizes" in fields and hasattr(self, "to_frame"):
+            tables.append(frame_table(self.to_frame()))
+            fields = {
+                name: value
+                for name, value in fields.items()
+                if not isinstance(value, tuple | list | np.ndarray)
+                or len(value) != len(fields["sizes"])
+            }
+        shown = {name: _shown(value) for name, value in fields.items() if value is not None}
+        return titled(type(self).__name__, *tables, field_table(shown))
 
 
 class LowerBound(int):

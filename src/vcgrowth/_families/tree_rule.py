@@ -11,6 +11,7 @@ import numpy as np
 from vcgrowth._algorithms.orders.columns import Column, threshold_between
 from vcgrowth._algorithms.orders.trees.ranked import LEAF, Branches
 from vcgrowth._base.results import short_decimal
+from vcgrowth._base.tables import Html, preformatted, titled
 from vcgrowth._base.types import Exact, Indices, Labels
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._points import Points
@@ -92,6 +93,9 @@ class TreeRule(Rule):
 
     def __repr__(self) -> str:
         return f"TreeRule({self._expression(self._names)})"
+
+    def _repr_html_(self) -> Html:
+        return titled("TreeRule", preformatted(str(self)))
 
 
 def _splits(node: Split | bool, level: int) -> Iterator[tuple[int, Split]]:

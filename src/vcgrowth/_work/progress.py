@@ -1,9 +1,11 @@
-"""Report progress to a callback, or as a bar on standard error."""
+"""Report progress to a callback, or as a bar on standard error or in a notebook."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from html import escape
 from typing import TypeAlias
 
 from vcgrowth._work.threads import start_thread
@@ -69,7 +71,7 @@ def _late_bar(label: str, stack: ExitStack) -> Callable[[float], None]:
 
     def draw() -> None:
         if not ended.wait(_QUIET_SECONDS):
-            with _bar(label, share) as update:
+            with (_notebook_bar if _in_notebook() else _terminal_bar)(label, share) as update:
                 while not ended.wait(_REDRAW_SECONDS):
                     update(share)
 
@@ -78,8 +80,29 @@ def _late_bar(label: str, stack: ExitStack) -> Callable[[float], None]:
     return show
 
 
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
 @contextmanager
-def _bar(label: str, share: float) -> Iterator[Callable[[float], None]]:
+def _notebook_bar(label: str, share: float) -> Iterator[Callable[[float], None]]:
+    """Rich's own would need ipywidgets."""
+    from IPython.display import display
+
+    def bar(done: float) -> dict[str, str]:
+        html = f'{escape(label)} <progress value="{done:.3f}"></progress> {done:.0%}'
+        return {"text/html": html, "text/plain": f"{label} {done:.0%}"}
+
+    handle = display(bar(share), raw=True, display_id=True)
+    try:
+        yield lambda done: handle.update(bar(done), raw=True)
+    finally:
+        handle.update({"text/html": "", "text/plain": ""}, raw=True)
+
+
+@contextmanager
+def _terminal_bar(label: str, share: float) -> Iterator[Callable[[float], None]]:
     from rich import console, progress
 
     bar = progress.Progress(
@@ -88,7 +111,7 @@ def _bar(label: str, share: float) -> Iterator[Callable[[float], None]]:
         progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(),
         progress.TextColumn("remaining"),
-        console=console.Console(stderr=True),
+        console=console.Console(stderr=True, force_jupyter=False),
         transient=True,
         auto_refresh=False,
         redirect_stdout=False,
