@@ -120,7 +120,8 @@ def largest_ratio(size):
     table[inside[:, None] + inside, inside[:, None]] = ways[:, None] * ways
     tails = np.cumsum(table[:, ::-1], axis=1)[:, ::-1] / table.sum(axis=1, keepdims=True)
     j = 2 * inside - np.arange(2 * size + 1)[:, None]
-    return (tails * np.exp(j**2 / size))[j >= 1].max()
+    possible = (j >= 1) & (j <= size)
+    return (tails[possible] * np.exp(j[possible] ** 2 / size)).max()
 
 
 def test_the_lemma_of_vapnik_on_every_small_case():

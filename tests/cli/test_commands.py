@@ -1,6 +1,7 @@
 """Each command prints what the library returns."""
 
 import json
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -40,9 +41,12 @@ def test_a_count_of_any_length_is_printed_whole():
     assert digits in run(*arguments, stdin=text).stdout
 
 
-NEED_ARGUMENTS = ("margin-hyperplanes", "polynomials", "any-of", "signed")
-NAMES = [
-    *(name for name in FAMILIES if name not in NEED_ARGUMENTS),
+WITH_ARGUMENTS = [
+    "sparse-hyperplanes:k=1",
+    "trees:depth=2",
+    "network:units=2",
+    "intersection(hyperplanes,k=2)",
+    "union(boxes,k=2)",
     "margin-hyperplanes:margin=0.75",
     "margin-hyperplanes:margin=1/3",
     "signed(intervals)",
@@ -52,6 +56,9 @@ NAMES = [
     "hyperplanes:through_origin=true",
     "thresholds:two_sided=true",
 ]
+NEED_ARGUMENTS = {re.split("[:(]", name)[0] for name in WITH_ARGUMENTS}
+NEED_ARGUMENTS -= {"intervals", "hyperplanes", "thresholds"}
+NAMES = [*(name for name in FAMILIES if name not in NEED_ARGUMENTS), *WITH_ARGUMENTS]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -126,7 +126,7 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
 
     def price(self, work: Work) -> float:
         # Ties are decided in fractions, which on a few points is most of the work.
-        return self._search.price(work) + 100_000 * min(len(self), 10) if len(self) else 0
+        return self._search.price(work) + 200_000 * min(len(self), 10) if len(self) else 0
 
     def count_subsets(self, subsets: Indices, work: Work) -> list[int]:
         counts = []

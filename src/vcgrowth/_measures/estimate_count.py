@@ -116,9 +116,9 @@ def estimate_count(
     Examples
     --------
     >>> import itertools, vcgrowth as vg
-    >>> cube = list(itertools.product([0, 1], repeat=9))
+    >>> cube = list(itertools.product([0, 1], repeat=7))
     >>> round(vg.estimate_count(vg.Hyperplanes(), cube, rng=0).log2, 1)
-    57.0
+    33.0
     """
     family = as_family(family)
     if samples is not None:

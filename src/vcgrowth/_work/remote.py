@@ -14,7 +14,7 @@ import sys
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Reversible, Sequence
 from concurrent import futures
 from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any, TypeVar
@@ -128,7 +128,7 @@ def as_executor(given: Any) -> Executor:
 
 
 def _size_gauge(
-    executor: Executor, workers: int, flying: Collection[Future[Any]]
+    executor: Executor, workers: int, flying: Reversible[Future[Any]]
 ) -> Callable[[], int]:
     """A function that tells how many tasks the executor runs at once.
 
@@ -143,7 +143,8 @@ def _size_gauge(
     def threads() -> int:
         nonlocal most, look_at
         if time.monotonic() >= look_at:
-            most = max(most, sum(future.running() for future in flying))
+            # Newest first, so that all that are counted did run at the same time.
+            most = max(most, sum(future.running() for future in reversed(flying)))
             look_at = time.monotonic() + _GAUGE_SECONDS
         return most
 
