@@ -2,10 +2,10 @@
 #ifndef VCG_CONTROL_H
 #define VCG_CONTROL_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
 #include "base/ieee754.h"
 
 typedef enum {
@@ -19,13 +19,13 @@ typedef enum {
 /* The flag that a job's threads share, and the meter of one task. A metered one belongs to a single
  * thread, so that counting steps needs no atomics and does not depend on timing. */
 typedef struct {
-    atomic_bool own, *flag;
+    vcg_atomic own, *flag;
     bool metered;
     uint64_t spent, allowed;
 } vcg_stop;
 
 static inline void vcg_stop_init(vcg_stop *stop) {
-    atomic_init(&stop->own, false);
+    vcg_atomic_store(&stop->own, false);
     stop->flag = &stop->own;
     stop->metered = false;
     stop->spent = stop->allowed = 0;
@@ -38,7 +38,7 @@ static inline void vcg_stop_meter(vcg_stop *stop, vcg_stop *parent, uint64_t all
     stop->allowed = allowed;
 }
 
-static inline void vcg_stop_set(vcg_stop *stop) { atomic_store(stop->flag, true); }
+static inline void vcg_stop_set(vcg_stop *stop) { vcg_atomic_store(stop->flag, true); }
 
 /* Counts steps that were really done, of about a nanosecond each. */
 static inline void vcg_spend(vcg_stop *stop, uint64_t steps) {
@@ -46,7 +46,7 @@ static inline void vcg_spend(vcg_stop *stop, uint64_t steps) {
 }
 
 static inline bool vcg_stopped(vcg_stop *stop) {
-    return atomic_load_explicit(stop->flag, memory_order_relaxed) || stop->spent > stop->allowed;
+    return vcg_atomic_load(stop->flag) || stop->spent > stop->allowed;
 }
 
 #endif

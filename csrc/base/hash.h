@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/multiply.h"
+#include "base/compiler.h"
 
 /* One folded product. It picks the flats that stand for orbits, so checkpoints depend on it. */
 static inline uint64_t vcg_hash(uint64_t value) {

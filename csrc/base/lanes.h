@@ -19,7 +19,6 @@
 #include "base/backend.h"
 #include "base/bits.h"
 
-#define VCG_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__
 #define VCG_TARGET(names)                                                                          \
     VCG_PRAGMA(clang attribute push(__attribute__((target(names))), apply_to = function))

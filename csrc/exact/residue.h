@@ -5,7 +5,7 @@
 #ifndef VCG_RESIDUE_H
 #define VCG_RESIDUE_H
 
-#include "base/multiply.h"
+#include "base/compiler.h"
 
 typedef struct {
     uint64_t prime, inverse; /* prime · inverse = 1 modulo 2^64 */

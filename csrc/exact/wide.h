@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "base/multiply.h"
+#include "base/compiler.h"
 
 typedef uint64_t vcg_limb;
 

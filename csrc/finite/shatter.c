@@ -21,17 +21,17 @@ void vcg_fill_bit_table(const vcg_incidence *by_item, uint64_t *words) {
 }
 
 void vcg_shatter_begin(vcg_shatter_job *job) {
-    atomic_store(&job->next_item, job->size - 1);
-    atomic_store(&job->least_found, SIZE_MAX);
-    atomic_store(&job->steps, 0);
+    vcg_atomic_store(&job->next_item, job->size - 1);
+    vcg_atomic_store(&job->least_found, SIZE_MAX);
+    vcg_atomic_store(&job->steps, 0);
 }
 
-uint64_t vcg_shatter_steps(vcg_shatter_job *job) { return atomic_load(&job->steps); }
+uint64_t vcg_shatter_steps(vcg_shatter_job *job) { return vcg_atomic_load(&job->steps); }
 
 static bool spend(void *context, uint64_t steps) {
     worker *w = context;
-    return atomic_fetch_add(&w->job->steps, steps) + steps > w->job->most_steps ||
-           atomic_load(&w->job->least_found) < w->last || vcg_stopped(w->stop);
+    return vcg_atomic_add(&w->job->steps, steps) + steps > w->job->most_steps ||
+           vcg_atomic_load(&w->job->least_found) < w->last || vcg_stopped(w->stop);
 }
 
 /* Lists the earlier items that give each of the four labellings of a pair with the last item in
@@ -111,13 +111,12 @@ vcg_status vcg_shatter_run(vcg_shatter_job *job, int64_t *items, vcg_stop *stop)
                 scratch + 2 * lines + places};
     vcg_status status = VCG_OK;
     bool found = false;
-    while (status == VCG_OK && !found && (w.last = atomic_fetch_add(&job->next_item, 1)) < lines)
+    while (status == VCG_OK && !found && (w.last = vcg_atomic_add(&job->next_item, 1)) < lines)
         status = spend(&w, 0) ? VCG_STOPPED : search_last(&w, &found, items);
     free(scratch);
-    size_t least = atomic_load(&job->least_found);
-    while (found && w.last < least &&
-           !atomic_compare_exchange_weak(&job->least_found, &least, w.last)) {
-    }
+    size_t least = vcg_atomic_load(&job->least_found);
+    while (found && w.last < least && !vcg_atomic_replace(&job->least_found, least, w.last))
+        least = vcg_atomic_load(&job->least_found);
     if (!found) items[0] = -1;
     if (status != VCG_STOPPED || vcg_stopped(stop)) return status;
     return least < w.last ? VCG_OK : VCG_UNDECIDED;

@@ -14,8 +14,7 @@ typedef struct {
     const uint64_t *words;
     unsigned size;
     uint64_t most_steps, most_bytes;
-    atomic_size_t next_item, least_found;
-    _Atomic uint64_t steps;
+    vcg_atomic next_item, least_found, steps;
 } vcg_shatter_job;
 
 /* Sets the bits of the whole system's table, whose words are zero on entry. */

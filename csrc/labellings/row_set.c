@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/compiler.h"
 #include "base/hash.h"
-#include "base/prefetch.h"
-#include "base/specialised.h"
 
 /* Rows are hashed this many at a time, so that their cache misses overlap. */
 enum { BATCH = 32, FIRST_SLOT_BITS = 8, MOST_SLOT_BITS = 32 };

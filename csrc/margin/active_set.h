@@ -6,8 +6,8 @@
 #ifndef VCG_MARGIN_ACTIVE_SET_H
 #define VCG_MARGIN_ACTIVE_SET_H
 
+#include "base/compiler.h"
 #include "base/lanes.h"
-#include "base/specialised.h"
 #include "margin/proofs.h"
 #include "margin/solver.h"
 

@@ -42,7 +42,8 @@ static bool open_search(search *t, const vcg_margin_problem *problem, vcg_stop *
 }
 
 static vcg_status close_search(search *t) {
-    for (size_t depth = 0; depth < t->made; depth++) free(t->nodes[depth].plane.values);
+    for (size_t depth = 0; depth < t->made; depth++)
+        vcg_aligned_free(t->nodes[depth].plane.values);
     free(t->nodes);
     free(t->open);
     return close_solver(&t->solver);

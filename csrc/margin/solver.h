@@ -3,8 +3,8 @@
 #define VCG_MARGIN_SOLVER_H
 
 #include "base/aligned.h"
+#include "base/compiler.h"
 #include "base/lanes.h"
-#include "base/specialised.h"
 #include "margin/margin.h"
 
 VCG_LANES_BEGIN
@@ -90,7 +90,7 @@ static bool should_stop(solver *s) {
 
 static vcg_status close_solver(solver *s) {
     should_stop(s);
-    free(s->blocks);
+    vcg_aligned_free(s->blocks);
     return s->status;
 }
 

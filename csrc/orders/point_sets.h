@@ -7,11 +7,11 @@
 #include <stdint.h>
 
 #include "base/bits.h"
+#include "base/compiler.h"
 #include "base/hash.h"
-#include "base/specialised.h"
 
-VCG_SPECIALISED size_t vcg_ones(uint64_t word) { return (size_t)__builtin_popcountll(word); }
-VCG_SPECIALISED size_t vcg_highest(uint64_t word) { return 63 - (size_t)__builtin_clzll(word); }
+VCG_SPECIALISED size_t vcg_ones(uint64_t word) { return (size_t)vcg_popcount(word); }
+VCG_SPECIALISED size_t vcg_highest(uint64_t word) { return (size_t)vcg_highest_bit(word); }
 VCG_SPECIALISED uint64_t vcg_bit(size_t point) { return UINT64_C(1) << point % 64; }
 
 VCG_SPECIALISED bool vcg_meet(const uint64_t *a, const uint64_t *b, size_t words) {

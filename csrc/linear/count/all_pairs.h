@@ -54,7 +54,7 @@ static inline int look_back(const double *keys, int start, int j) {
         for (int k = 0; k < LOOK_BACK; k += LANES)
             equal |= mask_bits(lanes_equal(key, lanes_load(keys + j + k))) << k;
     } while (!equal & (j > start));
-    int place = j + 31 - __builtin_clz(equal | 1);
+    int place = j + vcg_highest_bit(equal | 1);
     return equal && place >= start ? place : -1;
 }
 

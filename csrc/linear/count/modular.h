@@ -259,9 +259,9 @@ vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_cou
     }
     batch_free(&walk.directions);
     vcg_checker_free(walk.checker);
-    free(walk.levels.values);
+    vcg_aligned_free(walk.levels.values);
     free(walk.members);
-    free(walk.bottoms);
+    vcg_aligned_free(walk.bottoms);
     free(walk.pivots);
     return walk.status;
 }

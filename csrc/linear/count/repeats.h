@@ -58,9 +58,9 @@ static inline bool batch_init(batch *b, int longest_group, vcg_backend backend) 
 }
 
 static inline void batch_free(batch *b) {
-    if (b->keys) free(b->keys - MARGIN);
+    if (b->keys) vcg_aligned_free(b->keys - MARGIN);
     free(b->ends);
-    free(b->tags);
+    vcg_aligned_free(b->tags);
     free(b->group_starts);
     free(b->chain);
     free(b->suspects);
@@ -110,7 +110,7 @@ static inline int32_t exchange_serial(const batch *b, ptrdiff_t j, int32_t seria
 static inline void batch_link(const batch *b) {
     int32_t serial = b->base;
     ptrdiff_t j = 0;
-#pragma GCC unroll 2
+    VCG_UNROLL(2)
     for (; j + 4 <= b->size; j += 4, serial += 4) {
         int32_t previous[4];
         for (int k = 0; k < 4; k++) previous[k] = exchange_serial(b, j + k, serial + k);

@@ -225,6 +225,6 @@ vcg_status VARIANT(vcg_count_small)(const double *rows, int rank, const vcg_coun
     }
     batch_free(&walk.directions);
     free(walk.slots.seen);
-    free(walk.levels.values);
+    vcg_aligned_free(walk.levels.values);
     return walk.status;
 }

@@ -58,7 +58,7 @@ static inline void direct_open(direct_table *table, double scale) {
 static inline int direct_enter(direct_table *table, const double *keys, int size) {
     uint8_t *seen = table->seen, stamp = table->stamp;
     int distinct = 0;
-#pragma GCC unroll 4
+    VCG_UNROLL(4)
     for (int j = 0; j < size; j++) {
         uint32_t slot = (uint32_t)key_at(keys, j);
         distinct += seen[slot] < stamp;

@@ -95,9 +95,7 @@ VCG_SPECIALISED word bit(const word *bits, size_t e, size_t words) {
 }
 
 static inline void store(uint8_t *to, word bits) {
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    bits = __builtin_bswap64(bits);
-#endif
+    bits = vcg_little_endian(bits);
     memcpy(to, &bits, sizeof bits);
 }
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "base/backend.h"
-#include "base/specialised.h"
+#include "base/compiler.h"
 
 enum { VCG_STRIDE_UNIT = 8, VCG_FEW_KEYS = 256, VCG_FEW_WORDS = VCG_FEW_KEYS / 64 };
 

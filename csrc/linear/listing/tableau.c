@@ -79,12 +79,12 @@ void vcg_tableau_close(vcg_tableau *t) {
     for (size_t depth = 0; t->levels && depth < t->vectors.rank - 1; depth++) {
         vcg_level *level = &t->levels[depth];
         free(level->rows);
-        free(level->cells);
+        vcg_aligned_free(level->cells);
         free(level->known);
         free(level->columns);
     }
     free(t->levels);
-    free(t->zeros);
+    vcg_aligned_free(t->zeros);
     free(t->scratch);
 }
 

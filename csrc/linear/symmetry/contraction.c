@@ -55,7 +55,7 @@ void vcg_contraction_free(vcg_contraction *c) {
     free(c->sizes);
     free(c->images);
     free(c->forms);
-    free(c->projection.columns);
+    vcg_aligned_free(c->projection.columns);
     free(c->keys);
     free(c->slots);
 }

@@ -2,7 +2,7 @@
  * its repeats are removed. */
 #include "orders/tree_sets/pieces.h"
 
-#include "base/prefetch.h"
+#include "base/compiler.h"
 
 enum { BINS = 256, BLOCK = 64, LINE_BYTES = 64 };
 

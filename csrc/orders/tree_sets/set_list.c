@@ -1,6 +1,6 @@
 #include "orders/tree_sets/set_list.h"
 
-#include "base/prefetch.h"
+#include "base/compiler.h"
 
 enum { POLL_EVERY = 1 << 16, BLOCK = 64 };
 
