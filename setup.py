@@ -18,6 +18,8 @@ FLAGS = ["-std=c11", *STRICT_MATH, "-ffp-contract=off", "-fvisibility=hidden"]
 # Fast math would link crtfastmath.o, which turns on flush-to-zero in whoever imports us. Only a
 # later -O undoes -Ofast.
 LINK_FLAGS = [*STRICT_MATH, "-ffp-contract=off", "-O3"]
+# setuptools adds /O2.
+MSVC_FLAGS = ["/std:c11", "/utf-8", "/fp:precise"]
 
 
 def with_headers(sources):
@@ -35,6 +37,9 @@ class BuildKernels(build_ext):
 
     command_name = "build_ext"
 
+    def flags(self, *optimisation):
+        return MSVC_FLAGS if self.compiler.compiler_type == "msvc" else [*FLAGS, *optimisation]
+
     def build_extension(self, ext):
         wrapper, *kernels = ext.sources
         inputs = ["setup.py", *with_headers(ext.sources)]
@@ -46,11 +51,13 @@ class BuildKernels(build_ext):
             output_dir=str(Path(self.build_temp, ext.name)),
             include_dirs=ext.include_dirs,
             debug=self.debug,
-            extra_postargs=[*FLAGS, "-O1" if self.debug else "-O3"],
+            extra_postargs=self.flags("-O1" if self.debug else "-O3"),
         )
         module = copy.copy(ext)
         module.sources, module.extra_objects, module.depends = [wrapper], objects, inputs
-        module.extra_compile_args = [*FLAGS, *(["-O0"] if self.debug else ["-O1", "-g0"])]
+        module.extra_compile_args = self.flags(*(["-O0"] if self.debug else ["-O1", "-g0"]))
+        if self.compiler.compiler_type != "msvc":
+            module.libraries, module.extra_link_args = [*ext.libraries, "m"], LINK_FLAGS
         super().build_extension(module)
 
 
@@ -60,13 +67,7 @@ def expanding_patterns(template, options):
     return default_create_extension(template, options)
 
 
-kernels = Extension(
-    "*",
-    ["src/vcgrowth/_kernels/**/*.pyx"],
-    include_dirs=["csrc"],
-    libraries=["m"],
-    extra_link_args=LINK_FLAGS,
-)
+kernels = Extension("*", ["src/vcgrowth/_kernels/**/*.pyx"], include_dirs=["csrc"])
 
 setup(
     ext_modules=cythonize(
@@ -74,7 +75,12 @@ setup(
         create_extension=expanding_patterns,
         build_dir="build/cython",
         include_path=["src"],
-        compiler_directives={"boundscheck": False, "wraparound": False, "auto_pickle": False},
+        compiler_directives={
+            "auto_pickle": False,
+            "boundscheck": False,
+            "freethreading_compatible": True,
+            "wraparound": False,
+        },
     ),
     cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},

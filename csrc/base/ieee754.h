@@ -11,6 +11,11 @@
 #error "vcgrowth needs IEEE 754 arithmetic: build without -ffast-math, -Ofast and their parts"
 #endif
 
+/* Before Visual Studio 2022, no flag but /fp:strict forbids contraction. */
+#if defined(_MSC_VER) && !defined(__clang__)
+#pragma fp_contract(off)
+#endif
+
 /* 16 and 32 say that only types narrower than float are widened. */
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16 && FLT_EVAL_METHOD != 32
 #error "vcgrowth needs IEEE 754 arithmetic without excess precision: on x86, use -msse2 -mfpmath=sse"

@@ -51,7 +51,7 @@ cdef class RowSet:
     cdef vcg_row_set set
 
     def __cinit__(self, size_t words):
-        self.set.words = max(words, 1)
+        self.set.words = max(words, <size_t>1)
 
     def __dealloc__(self):
         vcg_row_set_free(&self.set)
