@@ -17,6 +17,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._work.checkpoint import Journal
+from vcgrowth._work.cores import usable_cores
 from vcgrowth._work.meter import Bill, Meter, Metered, refusal
 from vcgrowth._work.progress import Creeping, Progress, reporting
 from vcgrowth._work.remote import as_executor, run_on_executor
@@ -254,16 +255,10 @@ def plan_work(
     if not (checkpoint is None or isinstance(checkpoint, str | os.PathLike)):
         raise ValueError(f"checkpoint must be the path of a file, not {checkpoint!r}")
     return Work(
-        workers=_usable_cores() if workers is None else checks.whole("workers", workers, 1),
+        workers=usable_cores() if workers is None else checks.whole("workers", workers, 1),
         progress=progress,
         executor=executor,
         budget=None if budget is None else checks.positive("budget", budget),
         # Last, so that a bad option leaves no file behind.
         journal=None if checkpoint is None else Journal(checkpoint, identity()),
     )
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
