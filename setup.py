@@ -62,17 +62,20 @@ class BuildKernels(build_ext):
 
 
 def expanding_patterns(template, options):
-    found = (sorted(Path().glob(pattern)) for pattern in options["sources"])
+    found = (sorted(Path().glob(pattern)) or [pattern] for pattern in options["sources"])
     options["sources"] = [str(source) for sources in found for source in sources]
     return default_create_extension(template, options)
 
 
 kernels = Extension("*", ["src/vcgrowth/_kernels/**/*.pyx"], include_dirs=["csrc"])
+# Cython's own support code, compiled once instead of in every kernel.
+runtime = Extension("vcgrowth._kernels._runtime", [])
 
 setup(
     ext_modules=cythonize(
-        [kernels],
+        [kernels, runtime],
         create_extension=expanding_patterns,
+        shared_utility_qualified_name=runtime.name,
         build_dir="build/cython",
         include_path=["src"],
         compiler_directives={
