@@ -9,7 +9,7 @@
 typedef struct {
     vcg_box_fit *fit;
     vcg_moving_box box;
-    size_t ones;
+    int64_t ones;
     uint64_t draws;
 } search;
 
@@ -28,7 +28,7 @@ static void fit_column(search *s, size_t column) {
     size_t first = 0, best_first = 0, best_end = 0;
     for (size_t end = 1; end <= orders->size; end++) {
         size_t row = vcg_row_at(orders, 2 * column, end - 1);
-        gain += !s->box.cuts[row] * (2 * s->fit->labels[row] - 1);
+        gain += !s->box.cuts[row] * (2 * s->fit->labels[row] - 1) * s->fit->weights[row];
         if (!vcg_can_cut(orders, 2 * column, end)) continue;
         if (gain >= best) best = gain, best_first = first, best_end = end;
         if (gain < 0) gain = 0, first = end;
@@ -37,11 +37,12 @@ static void fit_column(search *s, size_t column) {
     set_column(s, column, best_first, best_end);
 }
 
-static size_t descend(search *s, vcg_stop *stop) {
-    size_t dim = s->fit->orders.dim, errors = SIZE_MAX, column = draw(s, dim);
+static int64_t descend(search *s, vcg_stop *stop) {
+    size_t dim = s->fit->orders.dim, column = draw(s, dim);
+    int64_t errors = INT64_MAX;
     for (size_t idle = 0; idle < dim && !vcg_stopped(stop); idle++, column = (column + 1) % dim) {
         fit_column(s, column);
-        size_t now = vcg_box_offer(s->fit, &s->box, s->ones);
+        int64_t now = vcg_box_offer(s->fit, &s->box, s->ones);
         if (now < errors) errors = now, idle = 0;
         if (s->fit->steps < 0) break;
     }
@@ -60,13 +61,14 @@ static void kick(search *s) {
 }
 
 vcg_status vcg_box_descend(vcg_box_fit *fit, size_t kicks, vcg_stop *stop) {
-    size_t directions = 2 * fit->orders.dim, home_errors = SIZE_MAX;
+    size_t directions = 2 * fit->orders.dim;
+    int64_t home_errors = INT64_MAX;
     search s = {.fit = fit};
     size_t *home = calloc(directions, sizeof *home);
     bool ready = vcg_box_surround(fit, &s.box) && home;
     s.ones = s.box.inside[1];
     while (ready && kicks-- && fit->errors && fit->steps >= 0 && !vcg_stopped(stop)) {
-        size_t errors = descend(&s, stop);
+        int64_t errors = descend(&s, stop);
         /* Now and then a worse box is taken, to leave a valley. */
         if (errors <= home_errors || !draw(&s, 16)) {
             home_errors = errors;

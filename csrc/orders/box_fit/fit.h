@@ -1,4 +1,4 @@
-/* The box with the fewest errors. A box is the depth of its cut in each direction. */
+/* The box whose errors weigh least. A box is the depth of its cut in each direction. */
 #ifndef VCG_BOX_FIT_H
 #define VCG_BOX_FIT_H
 
@@ -10,8 +10,9 @@
 typedef struct {
     vcg_orders orders;
     const uint8_t *labels;
+    const int64_t *weights; /* positive, with a sum below 2^62 */
     uint8_t *inside;
-    size_t errors;
+    int64_t errors; /* their weight */
     double steps;
 } vcg_box_fit;
 
@@ -24,20 +25,22 @@ vcg_status vcg_box_search(vcg_box_fit *fit, vcg_stop *stop);
 /* A box whose faces move. It starts around all points. */
 typedef struct {
     size_t *depths;
-    uint32_t *cuts;   /* for each point, how many faces cut it away */
-    size_t inside[2]; /* the points inside, by label */
+    uint32_t *cuts;    /* for each point, how many faces cut it away */
+    int64_t inside[2]; /* the weight inside, by label */
 } vcg_moving_box;
 
 static inline void vcg_box_move(vcg_box_fit *fit, vcg_moving_box *box, size_t direction,
                                 size_t depth) {
-    size_t from = box->depths[direction], changed = 0, ones = 0;
+    size_t from = box->depths[direction];
+    int64_t changed = 0, ones = 0;
     bool inward = depth > from;
     size_t first = inward ? from : depth, last = inward ? depth : from;
     for (size_t i = first; i < last; i++) {
         size_t row = vcg_row_at(&fit->orders, direction, i);
-        size_t crosses = inward ? !box->cuts[row]++ : !--box->cuts[row];
-        changed += crosses;
-        ones += crosses & fit->labels[row];
+        int64_t crosses = inward ? !box->cuts[row]++ : !--box->cuts[row];
+        int64_t weight = fit->weights[row] & -crosses;
+        changed += weight;
+        ones += weight * fit->labels[row];
     }
     box->inside[0] += inward ? ones - changed : changed - ones;
     box->inside[1] += inward ? -ones : ones;
@@ -49,7 +52,7 @@ static inline void vcg_box_move(vcg_box_fit *fit, vcg_moving_box *box, size_t di
 bool vcg_box_surround(const vcg_box_fit *fit, vcg_moving_box *box);
 void vcg_box_release(vcg_moving_box *box);
 
-/* Keeps the box if it is the best so far, and returns its errors. `ones` counts all labels 1. */
-size_t vcg_box_offer(vcg_box_fit *fit, const vcg_moving_box *box, size_t ones);
+/* Keeps the box if it is the best so far, and returns its errors. `ones` weighs all labels 1. */
+int64_t vcg_box_offer(vcg_box_fit *fit, const vcg_moving_box *box, int64_t ones);
 
 #endif

@@ -13,16 +13,19 @@ typedef struct {
 
 /* The cheapest way to cut a zero away: the layer from `first` to `end` costs so many ones. */
 typedef struct {
-    uint32_t cost, direction, first, end;
+    int64_t cost;
+    uint32_t direction, first, end;
 } escape;
 
 typedef struct {
     vcg_box_fit *fit;
     vcg_moving_box outer, inner;
-    size_t ones, changes, room, candidates;
+    int64_t ones, dearest; /* the weight of all ones, and a bound on the candidates' costs */
+    size_t changes, room, candidates;
     change *trail;
-    escape *escapes;             /* by row; `end` is 0 unless it is among the candidates */
-    uint32_t *rows, *with_cost; /* the candidates, and their histogram */
+    escape *escapes;    /* by row; `end` is 0 unless it is among the candidates */
+    uint32_t *rows;     /* the candidates */
+    int64_t *with_cost; /* their weights, as a histogram of their costs */
 } search;
 
 static const size_t NO_ALTERNATIVE = SIZE_MAX;
@@ -39,32 +42,33 @@ static void narrow(search *s, size_t d, size_t outer, size_t inner, size_t alter
 }
 
 /* How many more errors would make a box no better than the best. */
-static size_t slack(const search *s) {
-    size_t sure = s->ones - s->outer.inside[1] + s->inner.inside[0];
+static int64_t slack(const search *s) {
+    int64_t sure = s->ones - s->outer.inside[1] + s->inner.inside[0];
     return sure < s->fit->errors ? s->fit->errors - sure : 0;
 }
 
-static void note_escapes(search *s, size_t direction, size_t first, size_t end, size_t cost) {
+static void note_escapes(search *s, size_t direction, size_t first, size_t end, int64_t cost) {
     for (size_t i = first; i < end; i++) {
         size_t row = vcg_row_at(&s->fit->orders, direction, i);
         escape *known = &s->escapes[row];
         if (s->fit->labels[row] | s->outer.cuts[row]) continue;
         if (!known->end) s->rows[s->candidates++] = (uint32_t)row;
         if (!known->end || cost < known->cost)
-            *known = (escape){(uint32_t)cost, (uint32_t)direction, (uint32_t)first, (uint32_t)end};
+            *known = (escape){cost, (uint32_t)direction, (uint32_t)first, (uint32_t)end};
     }
 }
 
 /* Narrows a face to the layers with a one that it can afford to reach. False if there is none. */
 static bool scan(search *s, size_t d) {
     const vcg_orders *orders = &s->fit->orders;
-    size_t limit = slack(s), start = s->outer.depths[d], deepest = s->inner.depths[d];
-    size_t cost = 0, outer = SIZE_MAX, inner = 0, first = start, end = start;
+    int64_t limit = slack(s), cost = 0;
+    size_t start = s->outer.depths[d], deepest = s->inner.depths[d];
+    size_t outer = SIZE_MAX, inner = 0, first = start, end = start;
     for (; first <= deepest && first < orders->size && cost < limit; first = end) {
-        size_t ones = 0;
+        int64_t ones = 0;
         do {
             size_t row = vcg_row_at(orders, d, end++);
-            ones += s->fit->labels[row] & !s->outer.cuts[row];
+            ones += (s->fit->labels[row] & !s->outer.cuts[row]) * s->fit->weights[row];
         } while (!vcg_can_cut(orders, d, end));
         if (!ones) continue;
         if (cost) note_escapes(s, d, inner, first, cost);
@@ -72,6 +76,7 @@ static bool scan(search *s, size_t d) {
         inner = first;
         cost += ones;
     }
+    if (cost > s->dearest) s->dearest = cost;
     s->fit->steps -= 5.0 * (double)(end - start);
     if (!cost) return false;
     narrow(s, d, outer, inner, NO_ALTERNATIVE);
@@ -81,28 +86,32 @@ static bool scan(search *s, size_t d) {
 /* Whichever ones are given up, the zeros that cost more than that stay inside. Returns the dearest
  * escape, with `end` 0 if there is none or if that bound rules the node out. */
 static escape dearest(search *s) {
-    size_t limit = slack(s), staying = 0;
+    int64_t limit = slack(s), staying = 0;
+    /* Heavy costs share bins. A bin stands for its least cost, which only weakens the bound. */
+    int shift = 0;
+    while (s->dearest >> shift > (int64_t)s->fit->orders.size) shift++;
     escape found = {0};
     for (size_t i = 0; i < s->candidates; i++) {
         escape each = s->escapes[s->rows[i]];
         if (s->outer.cuts[s->rows[i]]) continue;
-        s->with_cost[each.cost]++;
-        staying++;
+        s->with_cost[each.cost >> shift] += s->fit->weights[s->rows[i]];
+        staying += s->fit->weights[s->rows[i]];
         if (each.cost > found.cost) found = each;
     }
     bool promising = false;
-    for (size_t cost = 0; cost <= found.cost; cost++) {
-        staying -= s->with_cost[cost];
-        s->with_cost[cost] = 0;
-        promising |= cost + staying < limit;
+    for (int64_t bin = 0; bin <= found.cost >> shift; bin++) {
+        staying -= s->with_cost[bin];
+        s->with_cost[bin] = 0;
+        promising |= (bin << shift) + staying < limit;
     }
-    s->fit->steps -= 20 + 3.0 * (double)(s->candidates + found.cost);
+    s->fit->steps -= 20 + 3.0 * (double)(s->candidates + (size_t)(found.cost >> shift));
     return promising ? found : (escape){0};
 }
 
 /* Takes the first branch of the current node, or returns false if it holds no better box. */
 static bool branch(search *s) {
     while (s->candidates) s->escapes[s->rows[--s->candidates]].end = 0;
+    s->dearest = 0;
     for (size_t d = 0; d < 2 * s->fit->orders.dim; d++)
         if (!scan(s, d)) return false;
     vcg_box_offer(s->fit, &s->outer, s->ones);

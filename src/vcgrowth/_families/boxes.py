@@ -19,6 +19,7 @@ from vcgrowth._algorithms.orders.sorting import Orders, sort_columns, sort_subse
 from vcgrowth._base import checks
 from vcgrowth._base.types import Exact, Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
 from vcgrowth._families.protocol.growth import GrowthFunction
@@ -170,10 +171,13 @@ class _BoxTrace(CoordinatewiseTrace):
     def largest_shattered(self, work: Work) -> Indices:
         return largest_shattered(self.points, work)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        if weights is not None and not weights.all():
+            rows = np.flatnonzero(weights)
+            return self.take(rows).best_fit(labels[rows], work, weights[rows])
         if self.realises(labels, work):
             return _bounding_box(self.points, labels), True
-        inside, proved = best_box(self.points.values, labels, work)
+        inside, proved = best_box(self.points.values, labels, work, weights)
         return _bounding_box(self.points, inside & labels), proved
 
     def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
+from vcgrowth._base.weights import Weights, or_ones
 from vcgrowth._exact.rank import find_basis
 from vcgrowth._families.generic import fitting
 from vcgrowth._families.intervals import Intervals
@@ -200,17 +201,17 @@ class _ConvexTrace(Trace["ConvexSets"]):
         simplices = (np.append(ones, zero) for zero in np.flatnonzero(~labels))
         return any(refutes(features[rows], labels[rows]) for rows in simplices)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         if (line := self._on_line(work)) is not None:
-            rule, proved = line.best_fit(labels, work)
+            rule, proved = line.best_fit(labels, work, weights)
             return self._hull_of(np.flatnonzero(line.predictions(rule, work))), proved
         if self._flat(work).dim == 2 and work.affords(2 * self.price(work)):
-            return fitting.best_fit(self, labels, work, self._best_polygon)
-        closure = self._hull_of(np.flatnonzero(labels))
-        rule, proved = super().best_fit(labels, work)
+            return fitting.best_fit(self, labels, work, self._best_polygon, weights)
+        closure = self._hull_of(np.flatnonzero(labels & (or_ones(weights, len(self)) > 0)))
+        rule, proved = super().best_fit(labels, work, weights)
         if proved:
             return rule, True
-        return min(rule, closure, key=partial(self.errors, labels=labels, work=work)), False
+        return min(rule, closure, key=lambda each: self.errors(each, labels, work, weights)), False
 
     def _best_polygon(self, _: Trace, wanted: Labels, costs: Array, work: Work) -> fitting.Found:
         order, work = self._lexicographic(work), work.unmetered()

@@ -15,6 +15,7 @@ from vcgrowth._base.checks import import_extra
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.quiet import quiet_thread
 from vcgrowth._base.types import Array, Growth, Labels
+from vcgrowth._base.weights import Weights, of_rows, or_ones, weight_of
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.family import Family, is_model, require_family
@@ -27,6 +28,8 @@ from vcgrowth._points import Points
 from vcgrowth._work import Work
 
 _ROOMY_SIZE = 200
+# Some models keep weights, and their squares, in single precision.
+_WEIGHT_RANGE = 2**50
 # The count of the enclosing family serves as a bound if it takes only a moment.
 _BOUNDING_STEPS = 2 * 10**8
 
@@ -121,12 +124,25 @@ class _EstimatorTrace(Trace["Estimator"]):
     def owns(self, rule: Rule) -> bool:
         return isinstance(rule, EstimatorRule)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        """The fitted clone, or a constant if that makes fewer errors."""
-        ones = int(labels.sum())
-        trained = self._trained(labels, work) if 0 < ones < len(labels) else None
-        errors = len(labels) + 1 if trained is None else np.count_nonzero(trained[1] != labels)
-        for wrong, label in sorted([(ones, False), (len(labels) - ones, True)]):
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        return self._fit(
+            labels, None if weights is None else _with_mean_one(weights), weights, work
+        )
+
+    def weighted_fit(self, labels: Labels, weights: Array, work: Work) -> tuple[Rule, bool]:
+        """A model's penalty depends on the weights' scale, which stays unless it is extreme."""
+        usable = 1 / _WEIGHT_RANGE < weights.max(initial=0) < _WEIGHT_RANGE
+        shown = weights.astype(float) if usable else _with_mean_one(weights)
+        return self._fit(labels, shown, weights, work)
+
+    def _fit(
+        self, labels: Labels, shown: Array | None, weights: Weights, work: Work
+    ) -> tuple[Rule, bool]:
+        """The clone fitted with the weights `shown`, or a constant if its errors weigh less."""
+        ones, zeros = weight_of(labels, weights), weight_of(~labels, weights)
+        trained = self._trained(labels, work, shown) if ones and zeros else None
+        errors = ones + zeros + 1 if trained is None else weight_of(trained[1] != labels, weights)
+        for wrong, label in sorted([(ones, False), (zeros, True)]):
             if wrong < errors and (constant := self._constant(label, work)) is not None:
                 return constant, wrong == 0
         if trained is None:
@@ -137,9 +153,11 @@ class _EstimatorTrace(Trace["Estimator"]):
     def _floats(self) -> Array:
         return _as_floats(self.points)
 
-    def _trained(self, labels: Labels, work: Work) -> tuple[Any, Labels] | None:
+    def _trained(
+        self, labels: Labels, work: Work, weights: Array | None = None
+    ) -> tuple[Any, Labels] | None:
         work.check()
-        return self.family._train(self._floats, labels)
+        return self.family._train(self._floats, labels, weights)
 
     def _checked_rule(self, model: Any, predicted: Labels, work: Work) -> Rule:
         if self._within is not None and not self._within.realises(predicted, work.local()):
@@ -230,10 +248,12 @@ class Estimator(BuiltIn):
         if self.within is not None:
             self.within._check(points)
 
-    def _train(self, X: Array, labels: Labels) -> tuple[Any, Labels] | None:
+    def _train(
+        self, X: Array, labels: Labels, weights: Array | None = None
+    ) -> tuple[Any, Labels] | None:
         """None if the model rejects this labelling, such as for having too few of a class."""
         try:
-            return self._fit_clone(X, labels)
+            return self._fit_clone(X, labels, weights)
         except np.linalg.LinAlgError:
             return None
         except (ValueError, IndexError):
@@ -245,16 +265,38 @@ class Estimator(BuiltIn):
                 self._fit_clone(X[rows % len(X)], mixed)
             return None
 
-    def _fit_clone(self, X: Array, labels: Labels) -> tuple[Any, Labels]:
+    def _fit_clone(
+        self, X: Array, labels: Labels, weights: Array | None = None
+    ) -> tuple[Any, Labels]:
         model = import_extra("sklearn.base", "sklearn").clone(self._model)
+        rows = np.flatnonzero(or_ones(weights, len(X)))
+        key = None if weights is None else _weight_parameter(model)
+        # Metadata routing would refuse a weight that the model has not asked for.
+        routing = {"enable_metadata_routing": False} if key else {}
         with _quietly():
-            model.fit(X.copy(), labels.astype(int))
+            with import_extra("sklearn", "sklearn").config_context(**routing):
+                options = {key: of_rows(weights, rows)} if key else {}
+                model.fit(X[rows], labels[rows].astype(int), **options)
             return model, np.asarray(model.predict(X.copy())).reshape(len(X)) == 1
 
 
 def as_family(family: Any) -> Family:
     """The first argument of a public function, which may be a bare classifier."""
     return Estimator(family) if is_model(family) else require_family(family)
+
+
+def _weight_parameter(model: Any) -> str | None:
+    """The argument of `fit` that takes the rows' weights, if there is one."""
+    if isinstance(model, import_extra("sklearn.pipeline", "sklearn").Pipeline):
+        name, last = model.steps[-1]
+        return (key := _weight_parameter(last)) and f"{name}__{key}"
+    takes = import_extra("sklearn.utils.validation", "sklearn").has_fit_parameter
+    return "sample_weight" if takes(model, "sample_weight") else None
+
+
+def _with_mean_one(weights: Array) -> Array:
+    shares = (weights / (weights.sum() or 1)).astype(float)
+    return shares * np.count_nonzero(weights)
 
 
 def _enclosing_family(within: Any) -> Family:

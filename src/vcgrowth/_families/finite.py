@@ -12,6 +12,7 @@ from vcgrowth._algorithms.finite.set_system import System, count_subsets, repres
 from vcgrowth._algorithms.finite.shattering import largest_shattered
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Indices, Labels, Packed
+from vcgrowth._base.weights import Weights, of_rows
 from vcgrowth._families.finite_rules import Callables, LabelTable
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
@@ -63,9 +64,12 @@ class _FiniteTrace(Trace["Finite"]):
             block = by_rule[rules[start : start + step]].toarray()
             yield pack(block.take(self.points.distinct[1], axis=1))
 
-    def _errors(self, system: System, labels: Labels) -> Array:
+    def _errors(self, system: System, labels: Labels, weights: Weights = None) -> Array:
         place, items = self.points.distinct[1], system.shape[1]
-        ones, zeros = (np.bincount(place[rows], minlength=items) for rows in (labels, ~labels))
+        ones, zeros = (
+            np.bincount(place[rows], of_rows(weights, rows), items).astype(np.int64)
+            for rows in (labels, ~labels)
+        )
         return errors_by_rule(system, ones, zeros)
 
     def _rule(self, errors: Array) -> FiniteRule:
@@ -107,10 +111,10 @@ class _FiniteTrace(Trace["Finite"]):
     def largest_shattered(self, work: Work) -> Indices:
         return largest_shattered(self.family._rules.system(self.points, work), work)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         # No rule can be skipped, so the budget does not apply.
         system = self._system(Work(budget=None, deadline=work.deadline, stop=work.stop))
-        return self._rule(self._errors(system, labels)), True
+        return self._rule(self._errors(system, labels, weights)), True
 
 
 class Finite(BuiltIn):

@@ -21,6 +21,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError, require_memory
 from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic import fitting
 from vcgrowth._families.generic.extension_tree import from_code
 from vcgrowth._families.hyperplanes import HyperplaneRule, Hyperplanes
@@ -243,13 +244,13 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
             return super().some_shattered(work)
         return capacity.shattered_rows(self._axes, self._bias, self._margin, work)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         if self.realises(labels, work):
             return fitting.best_fit(self, labels, work, lambda _, y, *__: fitting.Found(y, True))
         if self._without_margin is None:
             raise ValueError(_NO_RULE.format(self.family))
         half = dataclasses.replace(work, budget=work.budget and work.budget / 2)
-        plane, proved = self._without_margin.best_fit(labels, half)
+        plane, proved = self._without_margin.best_fit(labels, half, weights)
         nearby = self.predictions(plane, work)
         if isinstance(rule := self.separate(nearby, work), Rule):
             return rule, proved
@@ -264,7 +265,7 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
                 raise TooLargeError(f"No rule of {self.family!r} was found within the budget.")
             return fitting.Found(fit.best, complete)
 
-        return fitting.best_fit(self, labels, half, search)
+        return fitting.best_fit(self, labels, half, search, weights)
 
 
 _NO_RULE = "no plane of {!r} keeps the margin from all these points; choose a smaller one"

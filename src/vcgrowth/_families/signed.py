@@ -9,6 +9,7 @@ import numpy as np
 
 from vcgrowth._base.types import Growth, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.alternatives import Alternatives, AlternativesTrace
 from vcgrowth._families.protocol.family import Family
@@ -80,8 +81,8 @@ class _ComplementTrace(Trace):
     def refutes(self, labels: Labels, certificate: Any) -> bool:
         return self.plain.refutes(~labels, certificate)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        rule, proved = self.plain.best_fit(~labels, work)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        rule, proved = self.plain.best_fit(~labels, work, weights)
         return self._complement(rule), proved
 
 

@@ -16,6 +16,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.types import Growth, Indices, Integers, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic import deciding
 from vcgrowth._families.hyperplanes import HyperplaneRule, Hyperplanes
 from vcgrowth._families.protocol.abilities import Abilities
@@ -138,19 +139,19 @@ class _SparseTrace(Trace["SparseHyperplanes"]):
             return super().missing(work)
         return deciding.absent_from(self.iter_packed(work), len(self))
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         essential = Work(workers=work.workers, budget=None, stop=work.stop)
         if self.family.k >= self.points.dim:
-            rule, proved = self._dense.best_fit(labels, work)
+            rule, proved = self._dense.best_fit(labels, work, weights)
             assert isinstance(rule, HyperplaneRule)
             return SparseRule(rule.weights, rule.bias, _reading=self.points.reading), proved
-        fit = forward_selection(self._vectors(essential), labels, self.family.k, work)
+        fit = forward_selection(self._vectors(essential), labels, self.family.k, work, weights)
         proved = False
         with until_spent(work):
             if fit.errors and (columns := self._holding(labels, work)) is not None:
                 fit = SparseFit(0, columns.tolist(), labels)
             if fit.errors:
-                fit = best_piece(self._pieces(work), labels, fit, work)
+                fit = best_piece(self._pieces(work), labels, fit, work, weights)
             proved = True
         return self._rule(fit.columns, fit.labels, essential), proved
 

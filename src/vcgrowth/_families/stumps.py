@@ -16,6 +16,7 @@ from vcgrowth._algorithms.orders.obstructions import against_stumps, stump_direc
 from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, Orders, sort_columns, sort_subsets
 from vcgrowth._base import checks
 from vcgrowth._base.types import Array, Exact, Growth, Indices, Labels, Packed
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
 from vcgrowth._families.protocol.growth import GrowthFunction
@@ -128,8 +129,8 @@ class _StumpTrace(CoordinatewiseTrace):
         labels[:size] = seen.argmin() >> np.arange(size) & 1
         return labels
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        cut, proved = best_stump(self.points.values, labels, work)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        cut, proved = best_stump(self.points.values, labels, work, weights)
         threshold = threshold_between(self.points, cut.column, cut.lower, cut.upper)
         return StumpRule(cut.column, threshold, cut.above, _reading=self.points.reading), proved
 

@@ -24,6 +24,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import MAX_TREE_LEVELS, TooLargeError
 from vcgrowth._base.types import Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic.deciding import shrink
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.coordinatewise import CoordinatewiseFamily, CoordinatewiseTrace
@@ -192,8 +193,8 @@ class _TreeTrace(CoordinatewiseTrace):
             return first
         return np.sort(first[[leaf[0] for leaf in points.even_leaves(points.depth, work)]])
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        tree, proved = best_tree(self.points, labels, self.family.depth, work)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        tree, proved = best_tree(self.points, labels, self.family.depth, work, weights)
         return rule_from(tree, self.points), proved
 
 

@@ -3,19 +3,22 @@
 import hashlib
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Floats
+from vcgrowth._base.weights import weight_of
 from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.identity import identity
-from vcgrowth._points import read_labels
+from vcgrowth._points import Points, read_labels
 from vcgrowth._points.labels import pack
+from vcgrowth._points.weights import read_weights
 from vcgrowth._rounding import warn_about_rule
-from vcgrowth._work import Checkpoint, Progress, plan_work
+from vcgrowth._work import Checkpoint, Progress, Work, plan_work
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,12 +31,21 @@ class BestFit(Result):
         The number of training points that `rule` labels wrongly.
     rule : Rule
     exact : bool
-        Whether it is proved that no rule of the family makes fewer errors.
+        Whether it is proved that no rule of the family has a lower `cost`.
+    cost : int or Fraction
+        The exact total weight of those points. Without weights, it is `errors`.
     """
 
     errors: int
     rule: Rule
     exact: bool
+    _cost: int | Fraction | None = None
+
+    _derived = ("cost",)
+
+    @property
+    def cost(self) -> int | Fraction:
+        return self.errors if self._cost is None else self._cost
 
 
 def best_fit(
@@ -41,6 +53,7 @@ def best_fit(
     X: Any,
     y: Any,
     *,
+    weights: Any = None,
     floats: Floats = "auto",
     budget: float | None = DEFAULT_BUDGET,
     workers: int | None = None,
@@ -56,6 +69,10 @@ def best_fit(
     X : array_like of shape (l, m) or (l,)
     y : array_like of shape (l,)
         Bools, 0/1, ±1, or two distinct values of which the greater is label 1.
+    weights : array_like of shape (l,), optional
+        What an error on each point costs: ints, floats or fractions from 0 up. The rule then has
+        the least total cost. Floats are read as `floats` says. A model gets them as its
+        `sample_weight`, if it takes one.
     budget : float or None
         The most steps, each about a nanosecond of one core, to spend on a proof. If one takes
         more, the result is the best rule found, with `exact` false. None lifts the limit.
@@ -76,10 +93,14 @@ def best_fit(
     >>> fit = vg.best_fit(vg.Hyperplanes(), [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
     >>> fit.errors, fit.exact
     (1, True)
+    >>> vg.best_fit(vg.Thresholds(), [1, 2, 3], [1, 0, 1], weights=[0.5, 0.2, 0.4]).cost
+    Fraction(1, 5)
     """
     family = as_family(family)
     trace = trace_for(family, X, floats)
     labels = read_labels(y, len(trace))
+    costs = None if weights is None else read_weights(weights, len(trace), floats)
+    weighing = {} if costs is None else {"weights": Points(costs[:, None]).fingerprint}
     work = plan_work(
         workers=workers,
         progress=progress,
@@ -91,9 +112,15 @@ def best_fit(
             family,
             points=trace.points.fingerprint,
             labels=lambda: hashlib.sha256(pack(labels).tobytes()).hexdigest(),
+            **weighing,
         ),
     )
-    rule, proved = trace.best_fit(labels, work)
-    rule, errors = rule._fitted_on(trace.points), trace.errors(rule, labels)
+    if costs is None:
+        rule, proved = trace.best_fit(labels, work)
+    else:
+        rule, proved = trace.weighted_fit(labels, costs, work)
+    rule, wrong = rule._fitted_on(trace.points), trace.predictions(rule, Work()) != labels
+    cost = weight_of(wrong, costs)
     warn_about_rule(family, trace.points, rule, X)
-    return BestFit(errors, rule, errors == 0 or bool(proved and family.exact))
+    exact = cost == 0 or bool(proved and family.exact)
+    return BestFit(int(wrong.sum()), rule, exact, cost.numerator if cost.denominator == 1 else cost)

@@ -9,6 +9,7 @@ import numpy as np
 from vcgrowth._base import checks
 from vcgrowth._base.limits import DEFAULT_BUDGET, require_memory
 from vcgrowth._base.types import Array, Floats, Packed, Seed
+from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._points.labels import unpack
@@ -72,6 +73,7 @@ def risk_from_rademacher(
     >>> round(bound, 2)
     0.15
     """
+    family = as_family(family)
     trace = trace_for(family, X, floats)
     if not family.exact:
         raise ValueError(

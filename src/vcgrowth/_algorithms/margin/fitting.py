@@ -36,15 +36,14 @@ class Fitting:
 
     def approach(self, labels: Labels) -> None:
         """Look near a labelling that some plane gives, where no outlier misleads the search."""
-        before, limit = self.cost, 2
-        while limit < before == self.cost and self._run(
-            np.where(labels, 1, -1), limit, self._round
-        ):
+        before, limit, gains = self.cost, 2, np.where(labels, 1, -1)
+        most = min(before, 2 * len(labels))
+        while limit < most and before == self.cost and self._run(gains, limit, self._round):
             limit *= 2
 
     def prove(self) -> bool:
         """Whether the search ran to its end."""
-        limit = 2
+        limit = 2 * int(min(np.abs(self._gains[self._gains != 0]), default=1))
         while limit < self.cost and self._run(self._gains, limit, self._round):
             if self.cost <= limit:
                 return True

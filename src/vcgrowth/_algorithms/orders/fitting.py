@@ -15,6 +15,7 @@ import numpy as np
 from vcgrowth._algorithms.orders import box_counting
 from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, batches, sort_columns
 from vcgrowth._base.types import Array, Labels
+from vcgrowth._base.weights import Weights, weight_of
 from vcgrowth._kernels.control import StopFlag, Stopped
 from vcgrowth._kernels.orders import box_fit
 from vcgrowth._work import Work
@@ -49,25 +50,29 @@ def long_shot_budget(budget: float) -> float:
     return min(budget, max(budget * _LONG_SHOT_SHARE, _LEAST_LONG_SHOT_STEPS))
 
 
-def best_stump(values: Array, labels: Labels, work: Work) -> tuple[Cut, bool]:
+def best_stump(
+    values: Array, labels: Labels, work: Work, weights: Weights = None
+) -> tuple[Cut, bool]:
     """The best stump in the columns that the budget allows, and whether those were all."""
     size, dim = values.shape
-    ones = int(np.count_nonzero(labels))
+    ones, zeros = weight_of(labels, weights), weight_of(~labels, weights)
+    total = ones + zeros
     top = int(values[:, 0].argmax()) if size else None
-    found = [Cut(min(ones, size - ones), 0, 2 * ones <= size, top, None)]
+    found = [Cut(min(ones, zeros), 0, ones <= zeros, top, None)]
     if size < 2:
         return found[0], True
-    signs = np.where(labels, 1, -1).astype(np.int32)
+    each = np.int32(1) if weights is None else weights
+    gains = np.where(labels, each, -each)
 
     def scan(columns: slice, stop: StopFlag) -> None:
         rows, starts = sort_columns(values[:, columns], Work(stop=stop))
         # With label 1 above the cut; inside a tie, the count of a constant rule stands in.
-        errors = size - ones + signs[rows[:, :-1]].cumsum(axis=1, dtype=np.int32) * starts[:, 1:]
-        j, place = np.unravel_index(np.minimum(errors, size - errors).argmin(), errors.shape)
+        errors = zeros + gains[rows[:, :-1]].cumsum(axis=1, dtype=gains.dtype) * starts[:, 1:]
+        j, place = np.unravel_index(np.minimum(errors, total - errors).argmin(), errors.shape)
         wrong = int(errors[j, place])
         sides = rows[j, place : place + 2].tolist()
         found.append(
-            Cut(min(wrong, size - wrong), columns.start + int(j), 2 * wrong <= size, *sides)
+            Cut(min(wrong, total - wrong), columns.start + int(j), 2 * wrong <= total, *sides)
         )
 
     tasks = batches(dim, size)
@@ -80,16 +85,18 @@ def best_stump(values: Array, labels: Labels, work: Work) -> tuple[Cut, bool]:
     return best, len(found) > len(tasks)
 
 
-def best_box(values: Array, labels: Labels, work: Work) -> tuple[Labels, bool]:
+def best_box(
+    values: Array, labels: Labels, work: Work, weights: Weights = None
+) -> tuple[Labels, bool]:
     """The rows inside the best box found, and whether it is proved to be the best."""
     size, dim = values.shape
-    inside = np.full(size, 2 * np.count_nonzero(labels) > size)
+    inside = np.full(size, weight_of(labels, weights) > weight_of(~labels, weights))
     if (inside == labels).all():
         return inside, True
     budget = math.inf if work.budget is None else min(work.budget, 1e300)
     with until_deadline(work):
         orders = sort_columns(values, work)
-        improve = partial(box_fit.improve, *orders, labels, inside)
+        improve = partial(box_fit.improve, *orders, labels, inside, weights=weights)
         kicks = 1 + size * (dim - 1)
         steps = min(budget / 2, max(_LOCAL_SEARCH_STEPS, 300 * values.size))
         if work.call(partial(improve, kicks, steps), min(steps, 50 * kicks * values.size)):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from vcgrowth._base.types import Array, Labels
+from vcgrowth._base.weights import Weights, net_votes
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._work import Work
 
@@ -25,13 +26,20 @@ class Found(NamedTuple):
 
 
 def best_fit(
-    trace: Trace, labels: Labels, work: Work, search: Callable[[Any, Labels, Array, Work], Found]
+    trace: Trace,
+    labels: Labels,
+    work: Work,
+    search: Callable[[Any, Labels, Array, Work], Found],
+    weights: Weights = None,
 ) -> tuple[Rule, bool]:
     """Merge equal points, and let `search` find the labelling with the least penalty."""
     first, place = trace.points.distinct
     # A point's majority label is the one wanted; the other costs the margin of that majority.
-    votes = np.bincount(place, np.where(labels, 1, -1), len(first)).astype(np.int64)
+    votes = net_votes(place, labels, weights, len(first))
     wanted, penalties = votes > 0, np.abs(votes)
+    if weights is not None:
+        # A point without weight keeps its label, so that labels which the family has are found.
+        wanted = np.where(votes == 0, labels[first], wanted)
     trace, work = trace.distinct(), work.local()
     best, complete, known = search(trace, wanted, penalties, work)
     rule = known if known or best is None else trace.separate(best, work)
@@ -52,6 +60,8 @@ def branch_and_bound(trace: Trace, wanted: Labels, penalties: Array, work: Work)
             best, least = labels, cost
     # Shuffled, because the first points of a table that is sorted by class say little.
     order = np.random.default_rng(0).permutation(size)
+    # The dearest come first, since they end branches soonest.
+    order = order[np.argsort(-penalties[order], kind="stable")]
     labels = wanted.copy()
     stack = [(0, True, 0), (0, False, 0)]
     while stack:

@@ -11,6 +11,7 @@ import numpy as np
 
 from vcgrowth._base.limits import TooLargeError, require_memory
 from vcgrowth._base.types import Array, Indices, Labels, Packed
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic import deciding, fitting
 from vcgrowth._families.generic.estimating import Effort, Estimate, upper_bits
 from vcgrowth._families.generic.extension_tree import from_code, meter_for, packed
@@ -170,8 +171,8 @@ class ListedTrace(DecidedTrace):
         absent = next(code for code in itertools.count() if code not in codes)
         return None if absent >> len(self) else from_code(absent, len(self))
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        return fitting.best_fit(self, labels, work, ListedTrace._scan)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        return fitting.best_fit(self, labels, work, ListedTrace._scan, weights)
 
     def _scan(self, wanted: Labels, penalties: Array, work: Work) -> fitting.Found:
         best, least, complete = None, math.inf, True

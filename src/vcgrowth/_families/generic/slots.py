@@ -12,6 +12,7 @@ from vcgrowth._algorithms.labellings.partial_sums import require_pairs
 from vcgrowth._algorithms.labellings.words import as_labelling, as_words, target_of, word_count
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Labels
+from vcgrowth._base.weights import rounded
 from vcgrowth._families.generic.rules import labels_new_points
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._kernels.labellings import cheapest
@@ -66,8 +67,8 @@ class Slot:
     def refit(self, wanted: Labels, costs: Array, work: Work) -> Choice | None:
         """A labelling whose errors cost little."""
         if self._rows is None:
-            rows = np.repeat(np.arange(len(costs)), costs)
-            rule, _ = self.trace.take(rows).best_fit(wanted[rows], work.capped(_BRIEF_STEPS))
+            rows, brief = np.flatnonzero(costs), work.capped(_BRIEF_STEPS)
+            rule, _ = self.trace.take(rows).best_fit(wanted[rows], brief, rounded(costs[rows]))
             if labels_new_points(rule):
                 return Choice(self.trace.predictions(rule, work), rule)
         return self._cheapest(wanted, costs, int(costs.sum()) + 1, work)

@@ -13,6 +13,7 @@ from vcgrowth._base import checks
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic.deciding import shrink
 from vcgrowth._families.generic.karp_luby import UnionSampler
 from vcgrowth._families.protocol.abilities import Abilities
@@ -124,7 +125,9 @@ class AlternativesTrace(Trace[A]):
                 return False
         return True
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        fits = [part.best_fit(labels, work.local()) for part in self.parts]
-        best = min((rule for rule, _ in fits), key=lambda rule: self.errors(rule, labels))
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        fits = [part.best_fit(labels, work.local(), weights) for part in self.parts]
+        best = min(
+            (rule for rule, _ in fits), key=lambda rule: self.errors(rule, labels, None, weights)
+        )
         return best, all(proved for _, proved in fits)

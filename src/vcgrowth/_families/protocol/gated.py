@@ -14,6 +14,7 @@ from vcgrowth._algorithms.labellings.words import as_labelling, as_packed, targe
 from vcgrowth._base import checks
 from vcgrowth._base.limits import ESTIMATE_INSTEAD
 from vcgrowth._base.types import Array, Growth, Labels, Packed
+from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic import deciding, fitting
 from vcgrowth._families.generic.gate_search import GateSearch, fits_by_turns
 from vcgrowth._families.generic.slots import Choice, Slot, listed
@@ -150,8 +151,8 @@ class GatedTrace(Trace[G]):
         each = sum(part.decision_steps() for part in self.parts) + 10**6
         return each * self.family._copies**2
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        return fitting.best_fit(self, labels, work, GatedTrace._cheapest)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        return fitting.best_fit(self, labels, work, GatedTrace._cheapest, weights)
 
     def _cheapest(self, wanted: Labels, costs: Array, work: Work) -> fitting.Found:
         """Fit by turns, and then go through all combinations that could still do better."""

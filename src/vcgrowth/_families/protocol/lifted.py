@@ -39,6 +39,7 @@ from vcgrowth._base.equal_rows import distinct_rows
 from vcgrowth._base.limits import ESTIMATE_INSTEAD, TooLargeError
 from vcgrowth._base.types import Array, Growth, Indices, Integers, Labels, Packed
 from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.weights import Weights
 from vcgrowth._exact.rank import find_basis, independent_part, longest_seen
 from vcgrowth._families.protocol.abilities import METHODS, Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
@@ -312,15 +313,16 @@ class LiftedTrace(Trace[L]):
                 return
             size = min(4 * size, most + 1) if size <= most else 4 * size
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         size = affordable_rows(self, work)
-        rule = fit_sample(self, labels, size, work) if size < len(self) else None
-        return self._fit_whole(labels, work) if rule is None else (rule, False)
+        rule = fit_sample(self, labels, size, work, weights) if size < len(self) else None
+        return self._fit_whole(labels, work, weights) if rule is None else (rule, False)
 
-    def _fit_whole(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def _fit_whole(self, labels: Labels, work: Work, weights: Weights) -> tuple[Rule, bool]:
         vectors = self._vectors(work if len(self) * self._width > _FIRST_CELLS else Work())
-        weights, exact = fewest_errors(vectors, self._signs(labels), work, pinned=self._pinned)
-        return self._rule(weights), exact
+        signs = self._signs(labels)
+        plane, exact = fewest_errors(vectors, signs, work, pinned=self._pinned, costs=weights)
+        return self._rule(plane), exact
 
     def _feature_map(self) -> FeatureMap:
         """For `support_sets`. It may depend on the number of points, but not on the points."""

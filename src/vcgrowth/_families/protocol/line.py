@@ -12,6 +12,7 @@ from vcgrowth._algorithms.orders.sorting import STEPS_PER_CELL, Orders, sort_col
 from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import cover_count, subsets_up_to
 from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
+from vcgrowth._base.weights import Weights, net_votes
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
 from vcgrowth._families.protocol.growth import GrowthFunction
@@ -151,7 +152,7 @@ class LineTrace(Trace[L]):
     def largest_shattered(self, work: Work) -> Indices:
         return np.sort(self._ranked[0][: self.family._capacity])
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
         rows, ranks = self._ranked
-        gains = 2 * np.bincount(ranks[labels], minlength=len(rows)) - np.bincount(ranks)
+        gains = net_votes(ranks, labels, weights)
         return self._rule(rows, self._best_cuts(np.cumsum(np.append(0, gains)))), True

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vcgrowth._base.types import Labels
+from vcgrowth._base.weights import Weights, of_rows, or_ones, weight_of
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._work import Work
 
@@ -32,25 +33,29 @@ def affordable_rows(trace: LiftedTrace, work: Work) -> int:
     return rows
 
 
-def fit_sample(trace: LiftedTrace, labels: Labels, size: int, work: Work) -> Rule | None:
+def fit_sample(
+    trace: LiftedTrace, labels: Labels, size: int, work: Work, weights: Weights
+) -> Rule | None:
     """A rule no worse than a constant one, or None if the family bars it on the other points.
 
     While the part is fitted without error, the rule's errors elsewhere join it, as in Clarkson's
     method. So separable points are soon separated.
     """
-    rows = np.sort(np.random.default_rng(0).choice(len(trace), size, replace=False))
-    ones = int(np.count_nonzero(labels))
-    best, least = trace._constant_rule(2 * ones > len(trace)), min(ones, len(trace) - ones)
+    counted = np.flatnonzero(or_ones(weights, len(trace)))
+    rows = np.sort(np.random.default_rng(0).choice(counted, min(size, len(counted)), replace=False))
+    ones, zeros = weight_of(labels, weights), weight_of(~labels, weights)
+    best, least = trace._constant_rule(ones > zeros), min(ones, zeros)
     # A family with no constant rule is one whose rules must avoid the points.
     any_rule_serves = best is not None
     # Any labels fit a part with few more points than parameters, so that would show nothing.
     for _ in range(_ROUNDS if size > 4 * trace._width else 1):
-        rule = trace.take(rows)._fit_whole(labels[rows], work.local())[0]
+        rule = trace.take(rows)._fit_whole(labels[rows], work.local(), of_rows(weights, rows))[0]
         given = trace.predictions(rule, work)
-        wrong = np.flatnonzero(given != labels)
-        better = best is None or len(wrong) < least
+        wrong = counted[(given != labels)[counted]]
+        cost = weight_of(given != labels, weights)
+        better = best is None or cost < least
         if better and (any_rule_serves or trace.confirms(rule, given)):
-            best, least = rule, len(wrong)
+            best, least = rule, cost
         if not 0 < len(wrong) <= 2 * size - len(rows) or np.isin(wrong, rows).any():
             break
         rows = np.union1d(rows, wrong)

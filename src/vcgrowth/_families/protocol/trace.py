@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from vcgrowth._base.types import Growth, Indices, Labels, Packed
+from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
-from vcgrowth._families.generic import deciding, estimating, extension_tree, fitting
+from vcgrowth._base.weights import Weights, weight_of
+from vcgrowth._families.generic import deciding, estimating, extension_tree, fitting, long_weights
 from vcgrowth._families.protocol.proofs import Obstruction, Rule, SupportSet
 from vcgrowth._points import Points
 from vcgrowth._points.repeats import equal_pair
@@ -147,9 +148,16 @@ class Trace(Generic[F]):
         """The rows of a shattered set of distinct points that takes no search to find."""
         return np.empty(0, dtype=np.intp)
 
-    def best_fit(self, labels: Labels, work: Work) -> tuple[Rule, bool]:
-        """The best rule found within the budget, and whether it is proved to be the best."""
-        return fitting.best_fit(self, labels, work, fitting.branch_and_bound)
+    def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
+        """The best rule found within the budget, and whether it is proved to be the best.
+
+        `weights` may be 0, and sum to at most `MOST_WEIGHT`.
+        """
+        return fitting.best_fit(self, labels, work, fitting.branch_and_bound, weights)
+
+    def weighted_fit(self, labels: Labels, weights: Array, work: Work) -> tuple[Rule, bool]:
+        """The same for weights that are Python's ints and fractions, of any length."""
+        return long_weights.best_fit(self, labels, weights, work)
 
     def support_sets(self, labels: Labels, right: Labels, work: Work) -> Iterator[SupportSet]:
         """Support sets near a rule that is `right` on these rows, if the abilities have them.
@@ -163,8 +171,10 @@ class Trace(Generic[F]):
         """The labels that a rule gives the points. If that can take long, it obeys `work`."""
         return rule._labels(self.points)
 
-    def errors(self, rule: Rule, labels: Labels, work: Work | None = None) -> int:
-        return int(np.count_nonzero(self.predictions(rule, work or Work()) != labels))
+    def errors(
+        self, rule: Rule, labels: Labels, work: Work | None = None, weights: Weights = None
+    ) -> int:
+        return weight_of(self.predictions(rule, work or Work()) != labels, weights)
 
 
 def prepared(method: Callable[[Any, Work], T]) -> Callable[[Any, Work], T]:

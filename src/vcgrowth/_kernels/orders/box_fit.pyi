@@ -9,4 +9,5 @@ def improve(
     kicks: int,
     steps: float,
     stop: StopFlag,
+    weights: Array | None = None,
 ) -> bool: ...

@@ -19,6 +19,7 @@ from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._base.types import Array, Indices, Integers, Labels
+from vcgrowth._base.weights import Weights, net_votes, or_ones
 from vcgrowth._exact.rank import find_basis, independent_part
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import until_spent
@@ -34,12 +35,13 @@ _BRIEF_PASS = 3 * 10**6
 
 
 def fewest_errors(
-    vectors: Integers, labels: Labels, work: Work, *, pinned: int = 0
+    vectors: Integers, labels: Labels, work: Work, *, pinned: int = 0, costs: Weights = None
 ) -> tuple[list[int], bool]:
     """Weights with no zero product that get the fewest labels wrong, and whether that is proved.
 
-    The first `pinned` rows, which must be separable, are never wrong. Budget and deadline limit
-    the proof. Only a large table, on which any weights take long, raises Stopped at the deadline.
+    The first `pinned` rows, which must be separable, are never wrong. `costs` weigh the errors on
+    the others. Budget and deadline limit the proof. Only a large table, on which any weights take
+    long, raises Stopped at the deadline.
     """
     essential = work.local().unmetered()
     if vectors.size * (100 + min(vectors.shape)) <= _BRIEF_TABLE:
@@ -49,13 +51,17 @@ def fewest_errors(
         work = work.within(0.7 * work.seconds_left())
     # Enough to find a separator. An exact obstruction in hundreds of dimensions is not worth more.
     brief = _BRANCHING_STEPS + 2 * vectors.size * min(vectors.shape)
+    costs = or_ones(costs, len(vectors) - pinned)
+    # Even less its opponents, a pinned row outweighs all the others together.
+    costs = np.concatenate([np.full(pinned, 2 * (costs.sum() + pinned)), costs])
+    counted, found = slice(None) if costs.all() else np.flatnonzero(costs), None
     with until_spent(work):
         limited = dataclasses.replace(work, budget=brief) if work.affords(brief) else work
-        found = solve(vectors, labels, limited.local())
-        if isinstance(found, Separator):
-            return found.weights, True
+        found = solve(vectors[counted], labels[counted], limited.local())
+    if isinstance(found, Separator):
+        return found.weights if costs.all() else _off_all(vectors, found, essential), True
     essential.check()
-    rows, costs = _net_demands(vectors, labels, pinned)
+    rows, costs = _net_demands(vectors, labels, costs)
     signed = vectors[rows] * np.where(labels[rows], 1, -1)[:, None]
     columns, spanning = _spanning_columns(signed, work, essential)
     stays, proved = _best_subset(signed[:, columns], costs, rows < pinned, work, essential)
@@ -77,14 +83,11 @@ def _spanning_columns(rows: Integers, work: Work, essential: Work) -> tuple[Indi
     return np.sort(columns), False
 
 
-def _net_demands(vectors: Integers, labels: Labels, pinned: int) -> tuple[Indices, Array]:
-    """For each line, a row on its majority's side, and how many more errors the other side has."""
+def _net_demands(vectors: Integers, labels: Labels, costs: Array) -> tuple[Indices, Array]:
+    """For each line, a row on its majority's side, and how much more the other side costs."""
     _, line_of, flipped = merge_parallel(vectors)
-    votes = np.where(labels != flipped, 1, -1)
-    # Even less its opponents, a pinned row outweighs all the others together.
-    votes[:pinned] *= 2 * len(vectors)
-    net = np.bincount(line_of, votes).astype(np.int64)
-    majority = np.flatnonzero(np.sign(net[line_of]) == np.sign(votes))
+    net = net_votes(line_of, labels != flipped, costs)
+    majority = np.flatnonzero(np.sign(net[line_of]) == np.where(labels != flipped, 1, -1))
     rows = majority[np.unique(line_of[majority], return_index=True)[1]]
     return rows, np.abs(net[line_of[rows]])
 
@@ -141,11 +144,17 @@ def _weights(vectors: Integers, labels: Labels, rows: Indices, work: Work) -> li
     """Weights that get these separable rows right, and make no product with any row zero."""
     found = solve(vectors[rows], labels[rows], work)
     assert isinstance(found, Separator)
-    signs = Halfspaces(vectors, np.ones(len(vectors), dtype=bool), work).signs(found.weights)
+    return _off_all(vectors, found, work)
+
+
+def _off_all(vectors: Integers, plane: Separator, work: Work) -> list[int]:
+    """Weights that keep the plane's signs, and make no product zero."""
+    signs = Halfspaces(vectors, np.ones(len(vectors), dtype=bool), work).signs(plane.weights)
     ties = np.flatnonzero(signs == 0)
     if len(ties):
         # The signs after a move by (ε, ε², ...), which leaves the other products' signs alone.
         signs[ties] = vectors[ties, (vectors[ties] != 0).argmax(axis=1)] > 0
         found = solve(vectors, signs > 0, work)
         assert isinstance(found, Separator)
-    return found.weights
+        return found.weights
+    return plane.weights

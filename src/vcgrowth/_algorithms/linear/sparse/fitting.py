@@ -11,7 +11,8 @@ from vcgrowth._algorithms.linear.fit.fewest_errors import fewest_errors
 from vcgrowth._algorithms.linear.matroid import merge_parallel
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._algorithms.linear.sparse.pieces import PIECE_STEPS, Pieces
-from vcgrowth._base.types import Indices, Integers, Labels
+from vcgrowth._base.types import Array, Integers, Labels
+from vcgrowth._base.weights import Weights, net_votes, or_ones, weight_of
 from vcgrowth._exact.rank import find_basis
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._work import Work
@@ -23,60 +24,64 @@ _TASK_STEPS = 10**8
 
 
 class SparseFit(NamedTuple):
-    """A labelling that a plane in these columns gives the points."""
+    """A labelling that a plane in these columns gives the points, and its errors' weight."""
 
     errors: int
     columns: list[int]
     labels: Labels
 
 
-def forward_selection(vectors: Integers, labels: Labels, most: int, work: Work) -> SparseFit:
+def forward_selection(
+    vectors: Integers, labels: Labels, most: int, work: Work, weights: Weights = None
+) -> SparseFit:
     """Add the column that helps most, until `most` are chosen or the budget or the time ends."""
-    ones = int(labels.sum())
-    best = SparseFit(
-        min(ones, len(labels) - ones), [], np.full(len(labels), 2 * ones > len(labels))
-    )
+    ones, zeros = weight_of(labels, weights), weight_of(~labels, weights)
+    best = SparseFit(min(ones, zeros), [], np.full(len(labels), ones > zeros))
     chosen, fits = list[int](), int(min(work.budget or np.inf, _SELECTION_STEPS)) // _FIT_STEPS
     with until_spent(work):
         for _ in range(min(most, vectors.shape[1] - 1)):
             if not best.errors:
                 break
-            candidates = _promising(vectors, labels, best.labels, chosen)[: max(fits // most, 1)]
+            residuals = (labels.astype(float) - best.labels) * or_ones(weights, len(labels))
+            candidates = _promising(vectors, residuals, chosen)[: max(fits // most, 1)]
             found = []
             for column in candidates:
                 work.check()
-                found.append(_fit(vectors, labels, [*chosen, column], work.capped(_FIT_STEPS)))
+                brief = work.capped(_FIT_STEPS)
+                found.append(_fit(vectors, labels, [*chosen, column], brief, weights))
                 best = min(best, found[-1], key=lambda fit: fit.errors)
             chosen = min(found, key=lambda fit: fit.errors, default=best).columns
     return best
 
 
-def _promising(vectors: Integers, labels: Labels, given: Labels, chosen: list[int]) -> list[int]:
+def _promising(vectors: Integers, residuals: Array, chosen: list[int]) -> list[int]:
     """The other columns, by their correlation with the errors so far."""
-    values = Halfspaces(vectors, np.ones(len(labels), dtype=bool), Work(budget=None)).image[:, 1:]
+    values = Halfspaces(vectors, np.ones(len(vectors), dtype=bool), Work(budget=None)).image[:, 1:]
     values = values - values.mean(axis=0)
-    scores = abs((labels.astype(float) - given) @ values) / (
-        np.linalg.norm(values, axis=0) + 1e-300
-    )
+    scores = abs(residuals @ values) / (np.linalg.norm(values, axis=0) + 1e-300)
     return [
         column for column in np.argsort(-scores, kind="stable").tolist() if column not in chosen
     ]
 
 
-def _fit(vectors: Integers, labels: Labels, columns: list[int], work: Work) -> SparseFit:
+def _fit(
+    vectors: Integers, labels: Labels, columns: list[int], work: Work, weights: Weights
+) -> SparseFit:
     piece = vectors[:, [0, *(column + 1 for column in columns)]]
-    weights, _ = fewest_errors(piece, labels, work)
-    given = Halfspaces(piece, np.ones(len(labels), dtype=bool), work.unmetered()).signs(weights) > 0
-    return SparseFit(int((given != labels).sum()), columns, given)
+    plane, _ = fewest_errors(piece, labels, work, costs=weights)
+    given = Halfspaces(piece, np.ones(len(labels), dtype=bool), work.unmetered()).signs(plane) > 0
+    return SparseFit(weight_of(given != labels, weights), columns, given)
 
 
-def best_piece(pieces: Pieces, labels: Labels, known: SparseFit, work: Work) -> SparseFit:
+def best_piece(
+    pieces: Pieces, labels: Labels, known: SparseFit, work: Work, weights: Weights = None
+) -> SparseFit:
     """The best fit of all, which is `known` unless another has fewer errors."""
     total, steps = len(pieces.columns), pieces.walking_steps() + pieces.bound(pieces.size) // 2
     work.require(steps, f"Fitting {total} sets of columns")
     length = max(_TASK_STEPS * total // steps, 1)
     tasks = [[start, min(start + length, total)] for start in range(0, total, length)]
-    job = partial(_search, pieces, labels, known.errors)
+    job = partial(_search, pieces, labels, weights, known.errors)
     costs, stage = [steps / len(tasks)] * len(tasks), f"pieces below {known.errors}"
     if not (found := list(filter(None, work.map(job, tasks, costs, "Fitting", stage)))):
         return known
@@ -87,27 +92,35 @@ def best_piece(pieces: Pieces, labels: Labels, known: SparseFit, work: Work) -> 
 
 
 def _search(
-    pieces: Pieces, labels: Labels, bound: int, task: Sequence[int], stop: StopFlag
+    pieces: Pieces,
+    labels: Labels,
+    weights: Weights,
+    bound: int,
+    task: Sequence[int],
+    stop: StopFlag,
 ) -> list[Any] | None:
     """The fewest errors below `bound` in a range of pieces, with the piece and the wrong rows."""
     best, work = None, Work(budget=None, stop=stop)
     for piece in range(*task):
         stop.spend(PIECE_STEPS)
-        wrong = _fewest_wrong(pieces.of(pieces.columns[piece]), labels, bound, work)
+        wrong = _fewest_wrong(pieces.of(pieces.columns[piece]), labels, weights, bound, work)
         if wrong is not None:
-            best = [bound := len(wrong), piece, wrong.tolist()]
+            best = [bound := weight_of(wrong, weights), piece, np.flatnonzero(wrong).tolist()]
     return best
 
 
-def _fewest_wrong(vectors: Integers, labels: Labels, bound: int, work: Work) -> Indices | None:
+def _fewest_wrong(
+    vectors: Integers, labels: Labels, weights: Weights, bound: int, work: Work
+) -> Labels | None:
     # The leading coordinates are positive, so parallel vectors are equal points.
     lines, line_of, _ = merge_parallel(vectors)
-    votes = np.bincount(line_of, np.where(labels, 1, -1)).astype(np.int64)
-    unavoidable, wanted = (len(labels) - int(abs(votes).sum())) // 2, votes > 0
+    votes = net_votes(line_of, labels, weights)
+    wanted = votes > 0
+    unavoidable = weight_of(wanted[line_of] != labels, weights)
     if unavoidable >= bound:
         return None
     signed = lines[:, find_basis(lines, work).columns] * np.where(wanted, 1, -1)[:, None]
     right: Labels | None = np.ones(len(lines), dtype=bool)
     if len(signed) > signed.shape[1]:
         right = cheapest_below(signed, abs(votes), bound - unavoidable, work)
-    return None if right is None else np.flatnonzero((wanted == right)[line_of] != labels)
+    return None if right is None else (wanted == right)[line_of] != labels
