@@ -9,6 +9,8 @@ from vcgrowth._certification.result import Certificate
 from vcgrowth._comparison.function import compare
 from vcgrowth._comparison.result import Comparison
 from vcgrowth._contract.check_family import check_family
+from vcgrowth._deviation.function import deviation
+from vcgrowth._deviation.result import DeviationCurve
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.proofs import Rule
@@ -27,6 +29,7 @@ from vcgrowth._measures.fit_share import FitShare, fit_share
 from vcgrowth._measures.growth_function.function import growth_function
 from vcgrowth._measures.growth_function.result import GrowthCurve
 from vcgrowth._measures.margin import Margin, margin
+from vcgrowth._measures.rademacher import RademacherCurve, rademacher
 from vcgrowth._measures.separate import Separation, separate
 from vcgrowth._measures.shatters import Shattering, shatters
 from vcgrowth._measures.vc_dimension.function import vc_dimension
@@ -43,6 +46,7 @@ __all__ = [
     "Comparison",
     "CountEstimate",
     "CriticalSize",
+    "DeviationCurve",
     "EffectiveDimension",
     "EntropyCurve",
     "Family",
@@ -51,6 +55,7 @@ __all__ = [
     "GrowthFunction",
     "LowerBound",
     "Margin",
+    "RademacherCurve",
     "RoundingWarning",
     "Rule",
     "Separation",
@@ -65,6 +70,7 @@ __all__ = [
     "count",
     "critical_size",
     "default_arithmetic",
+    "deviation",
     "dichotomies",
     "effective_vc_dimension",
     "entropy",
@@ -73,6 +79,7 @@ __all__ = [
     "growth_function",
     "iter_dichotomies",
     "margin",
+    "rademacher",
     "separate",
     "shatters",
     "vc_dimension",

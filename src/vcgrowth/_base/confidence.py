@@ -1,4 +1,4 @@
-"""Confidence limits for a share and a mean, which hold for every distribution and sample count.
+"""Confidence limits for a share, a mean and a quantile, for every distribution and sample count.
 
 docs/algorithms/curves.md has the proofs.
 """
@@ -41,6 +41,25 @@ def mean_limits(
     low = _betting_limit(np.clip(lows / most, 0, 1), evidence)
     high = 1 - _betting_limit(np.clip(1 - highs / most, 0, 1), evidence)
     return most * low, most * high
+
+
+def quantile_limits(
+    lows: Array, highs: Array, ends: tuple[float, float], level: float, confidence: float
+) -> tuple[Array, Array]:
+    """Limits for a quantile of each row's independent values, each between its low and high.
+
+    They are order statistics, or the `ends` of the values' range where the values are too few.
+    A value is at most the quantile with chance ≥ `level`, and below it with chance ≤ `level`.
+    """
+    from scipy.stats import binom
+
+    count, tail = lows.shape[1], (1 - confidence) / 2
+    ranks = binom.ppf(tail, count, level), binom.isf(tail, count, level) + 1
+    low, high = (
+        np.pad(np.sort(values), ((0, 0), (1, 1)), constant_values=ends)[:, int(rank)]
+        for values, rank in zip((lows, highs), ranks, strict=True)
+    )
+    return low, high
 
 
 def _betting_limit(values: Array, evidence: float) -> float:

@@ -19,6 +19,8 @@ _NAMES = (
     "growth",
     "vc",
     "entropy",
+    "rademacher",
+    "deviation",
     "compare",
     "bound",
     "certify",

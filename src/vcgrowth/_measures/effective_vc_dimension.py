@@ -9,15 +9,15 @@ import numpy as np
 
 from vcgrowth._base import checks
 from vcgrowth._base.results import Result
-from vcgrowth._base.types import Array, Floats, Labels, Seed
+from vcgrowth._base.types import Array, Floats, Seed
 from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
-from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.identity import identity
+from vcgrowth._measures.sampling.fits import budget_share, least_errors
 from vcgrowth._measures.sampling.sources import DataSet, Source, SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
 from vcgrowth._rounding import warn_about_counts
-from vcgrowth._work import Checkpoint, Progress, Work, plan_work
+from vcgrowth._work import Checkpoint, Progress, plan_work
 from vcgrowth._work.seeds import generator_for, resumable_seed
 
 if TYPE_CHECKING:
@@ -166,9 +166,9 @@ def effective_vc_dimension(
         budget=budget,
         identity=identity("effective_vc_dimension", family, source=origin.fingerprint),
     )
-    seed, fits = resumable_seed(rng, work), samples * len(set(halves))
-    each = None if work.budget is None else max(int(min(work.budget, 1e300)) // fits, 1)
-    trials, doubled = Trials(origin, _best_fit, each, seed), [2 * half for half in halves]
+    seed, each = resumable_seed(rng, work), budget_share(work, halves, samples)
+    # Flipping half of some random labels leaves them random, so these stand as flipped.
+    trials, doubled = Trials(origin, least_errors, each, seed), [2 * half for half in halves]
     scores = np.array(trials.run(doubled, samples, work, f"errors, budget {each}"))
     # With the labels of one half flipped, a rule that makes k errors has the gap 1 - k/n.
     gaps = 1 - scores[..., 0] / np.array(halves)[:, None]
@@ -202,13 +202,6 @@ def _default_sizes(source: Source) -> list[int]:
     sizes = sorted({math.ceil(scale * multiple) for multiple in _MULTIPLES})
     source.check_size(2 * sizes[-1])
     return sizes
-
-
-def _best_fit(trace: Trace, labels: Labels, work: Work) -> list[int]:
-    """Flipping half of some random labels leaves them random, so these stand as flipped."""
-    rule, proved = trace.best_fit(labels, work)
-    errors = trace.errors(rule, labels)
-    return [errors, int(errors == 0 or (proved and trace.family.exact))]
 
 
 def _fit_dimensions(sizes: list[int], gaps: Array) -> Array:

@@ -1,0 +1,80 @@
+"""vcgrowth deviation: the true gap between risk and training error, beside the bounds on it."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vcgrowth._base.types import Floats
+from vcgrowth._cli import options, sources
+from vcgrowth._cli.fitted_curves import measured, note_and_draw, proved, samples_option
+from vcgrowth._cli.output import print_table
+from vcgrowth._cli.plot_option import plot_option
+from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.report import Report
+from vcgrowth._deviation.function import deviation
+from vcgrowth._deviation.result import DeviationCurve
+from vcgrowth._families.protocol.family import Family
+
+_SIZES = [10, 100, 1000, 10000]
+
+
+@click.command("deviation")
+@options.family_option
+@sources.sizes_option(",".join(map(str, _SIZES)))
+@samples_option(200)
+@click.option(
+    "--eta", default=0.05, show_default=True, metavar="P", help="The chance to pass the quantile."
+)
+@options.confidence_option
+@options.seed_option
+@plot_option
+@options.json_option
+@options.file_options()
+@options.work_options(deviation)
+def command(
+    data: Dataset,
+    family: Family,
+    floats: Floats,
+    sizes: list[int] | None,
+    samples: int,
+    eta: float,
+    confidence: float,
+    seed: int | None,
+    plot: Path | None,
+    as_json: bool,
+    work: dict[str, Any],
+) -> None:
+    """Measure how loose the bounds are on a table.
+
+    FILE is taken as the population, and --label names its column of labels. Each trial draws l rows
+    with replacement, and finds the rule whose risk most exceeds its training error.
+    """
+    classes = data.classes()
+    work |= {"samples": samples, "confidence": confidence, "rng": seed, "floats": floats}
+    curve = deviation(family, data.X, classes.labels, sizes or _SIZES, eta=eta, **work)
+    note_and_draw(curve, family.exact, plot)
+    result, after = curve.to_dict() | {"positive": classes.names[1]}, {"Label 1": classes.names[1]}
+    Report(family, data).print(as_json, result, {}, **after)
+    if not as_json:
+        click.echo()
+        measures = ["mean", "quantile", f"{100 * confidence:g}% interval"]
+        headings = ["l", "one rule", *measures, "vapnik", "vc", "fits proved"]
+        print_table(headings, (_row(curve, index) for index in range(len(curve.sizes))))
+        click.echo(
+            f"\nWith probability {1 - eta:.10g}, no rule's risk exceeds its training error by more "
+            "than the quantile.\nThe column one rule has the same for a fixed rule of risk "
+            f"{curve.single_risk:.2g}; vapnik and vc are what theory promises."
+        )
+
+
+def _row(curve: DeviationCurve, index: int) -> list[object]:
+    return [
+        curve.sizes[index],
+        f"{curve.single[index]:.4f}",
+        measured(curve, curve.mean, index),
+        measured(curve, curve.quantile, index),
+        f"{curve.quantile_low[index]:.4f} to {curve.quantile_high[index]:.4f}",
+        *(f"{curve.bounds[method][index]:.4f}" for method in ("vapnik", "vc")),
+        proved(curve, index),
+    ]

@@ -1,0 +1,1 @@
+"""`deviation`: the true uniform deviation on a table, beside the bounds on it."""
