@@ -209,6 +209,8 @@ CALLS = {
     "growth_function": lambda: vg.growth_function(H, SMALL, [3, 4], rng=0),
     "entropy": lambda: vg.entropy(H, SMALL, [4], samples=5, rng=0),
     "fit_share": lambda: vg.fit_share(H, SMALL, [4], samples=5, rng=0),
+    "complexity": lambda: vg.rademacher(H, SMALL, [4], samples=2, rng=0),
+    "deviation": lambda: vg.deviation(H, SMALL, np.arange(len(SMALL)) % 2, [4], samples=2, rng=0),
     "effective": lambda: vg.effective_vc_dimension(H, SMALL, [2, 4], samples=3, rng=0),
     "compare": lambda: vg.compare([H, vg.Balls(), vg.Thresholds()], SMALL, sizes=[3]),
     "rademacher": lambda: vg.bounds.risk_from_rademacher(H, SMALL, errors=0, eta=0.1, rng=0),

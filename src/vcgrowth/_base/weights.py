@@ -16,7 +16,7 @@ def or_ones(weights: Weights, size: int) -> Array:
     return np.ones(size, dtype=np.int64) if weights is None else weights
 
 
-def of_rows(weights: Weights, rows: Indices) -> Weights:
+def of_rows(weights: Weights, rows: Indices | Labels) -> Weights:
     return None if weights is None else weights[rows]
 
 

@@ -154,19 +154,23 @@ def positive_or_none(context: click.Context, parameter: click.Parameter, text: s
         raise click.BadParameter(f"it must be a positive number or none, not {text!r}") from None
 
 
+def _budget_option(default: float) -> Decorator:
+    return click.option(
+        "--budget",
+        default=roughly(default),
+        show_default=True,
+        callback=positive_or_none,
+        metavar="STEPS",
+        help="The most steps to accept, each about a nanosecond of one core, or none.",
+    )
+
+
 # By the name of the library's argument.
 _WORK_OPTIONS = {
     "workers": click.option(
         "--workers", type=click.IntRange(1), metavar="N", help="Threads. By default, all cores."
     ),
-    "budget": click.option(
-        "--budget",
-        default=roughly(DEFAULT_BUDGET),
-        show_default=True,
-        callback=positive_or_none,
-        metavar="STEPS",
-        help="The most steps to accept, each about a nanosecond of one core, or none.",
-    ),
+    "budget": _budget_option(DEFAULT_BUDGET),
     "progress": click.option(
         "--progress/--no-progress", default=None, help="Show a bar. By default, in a terminal."
     ),
@@ -182,12 +186,13 @@ _WORK_OPTIONS = {
 }
 
 
-def work_options(function: Command) -> Decorator:
+def work_options(function: Command, budget: float = DEFAULT_BUDGET) -> Decorator:
     """Those of --workers, --budget, --progress, --checkpoint and --scheduler that `function` has.
 
     Passes `work`, the keyword arguments for that library function.
     """
     names = [name for name in _WORK_OPTIONS if name in inspect.signature(function).parameters]
+    known = _WORK_OPTIONS | {"budget": _budget_option(budget)}
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -200,7 +205,7 @@ def work_options(function: Command) -> Decorator:
                     work["executor"] = stack.enter_context(_cluster(work["executor"]))
                 return command(work=work, **options)
 
-        return stacked(*(_WORK_OPTIONS[name] for name in names))(run)
+        return stacked(*(known[name] for name in names))(run)
 
     return decorate
 

@@ -13,7 +13,7 @@ from vcgrowth._base.types import Array, Floats, Seed
 from vcgrowth._families.estimator import as_family
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.identity import identity
-from vcgrowth._measures.sampling.fits import budget_share, least_errors
+from vcgrowth._measures.sampling.fits import SHARED_BUDGET, budget_share, least_errors
 from vcgrowth._measures.sampling.sources import DataSet, Source, SourceKind, read_sizes, source_for
 from vcgrowth._measures.sampling.trials import Trials
 from vcgrowth._rounding import warn_about_counts
@@ -103,7 +103,7 @@ def effective_vc_dimension(
     confidence: float = 0.95,
     rng: Seed = None,
     floats: Floats = "auto",
-    budget: float | None = 10**11,
+    budget: float | None = SHARED_BUDGET,
     workers: int | None = None,
     progress: Progress = False,
     executor: Executor | None = None,

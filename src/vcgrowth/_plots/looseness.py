@@ -20,7 +20,7 @@ _TOP = 2.5
 
 def plot_rademacher(curve: "RademacherCurve", ax: "Axes | None") -> "Axes":
     ax = axes_for(ax)
-    _line(ax, curve, curve.upper, "Massart's bound", color="0.35", ls="--", marker="_")
+    _line(ax, curve, curve.upper, "Massart's bound", color="0.35", ls="--", marker="x", ms=4)
     _measured(ax, curve, curve.mean, curve.low, curve.high, "measured")
     ax.set_ylabel("Rademacher complexity")
     return _finish(ax, f"Random signs and {curve.family}", [curve.mean, curve.upper])
@@ -28,20 +28,21 @@ def plot_rademacher(curve: "RademacherCurve", ax: "Axes | None") -> "Axes":
 
 def plot_deviation(curve: "DeviationCurve", ax: "Axes | None") -> "Axes":
     ax, bounds = axes_for(ax), curve.bounds
-    for method, dashes in (("vc", ":"), ("vapnik", "--")):
+    for method, dashes, marker in (("vc", ":", "+"), ("vapnik", "--", "x")):
         name = f"whole family: bound “{method}”" + " (vacuous)" * bool(bounds[method].min() >= 1)
-        _line(ax, curve, bounds[method], name, color=_FAMILY, ls=dashes, marker="_")
+        _line(ax, curve, bounds[method], name, color=_FAMILY, ls=dashes, marker=marker, ms=4)
     limits = curve.quantile_low, curve.quantile_high
     _measured(ax, curve, curve.quantile, *limits, "whole family: measured")
     name = "one rule: bound “hoeffding”"
-    _line(ax, curve, bounds["hoeffding"], name, color=_ONE_RULE, ls="--", marker="_")
+    _line(ax, curve, bounds["hoeffding"], name, color=_ONE_RULE, ls="--", marker="x", ms=4)
     name = f"one rule of risk {curve.single_risk:.2g}: exact"
     _line(ax, curve, curve.single, name, color=_ONE_RULE, marker="s", ms=4)
     ax.set_ylabel(f"risk − training error, {100 * (1 - curve.eta):.10g}% quantile")
     _finish(ax, f"Deviation of {curve.family}", [curve.quantile, curve.single, *bounds.values()])
-    if (top := ax.get_ylim()[1]) > 1:
+    if (top := ax.get_ylim()[1]) >= 1.2:
         ax.axhspan(1, top, color="0.93", linewidth=0, zorder=0)
-        ax.text(0.99, 0.985, "vacuous", color="0.4", ha="right", va="top", transform=ax.transAxes)
+        edge = ax.get_yaxis_transform()
+        ax.text(0.99, 1, "vacuous", color="0.4", ha="right", va="bottom", transform=edge)
     return ax
 
 
@@ -58,9 +59,8 @@ def _measured(ax: "Axes", curve: Any, values: Array, low: Array, high: Array, na
         name = "a lower bound: fits not proved"
         _line(ax, curve, unproved, name, color=_FAMILY, ls="", marker="^", ms=8, mfc="white")
     sizes, order = np.unique(curve.sizes, return_index=True)
-    style = {"color": _FAMILY, "alpha": 0.15, "label": f"{100 * curve.confidence:.10g}% interval"}
-    width = 8 if len(sizes) == 1 else 0
-    ax.fill_between(sizes, low[order], high[order], linewidth=width, **style)  # type: ignore[arg-type]
+    name, width = f"{100 * curve.confidence:.10g}% interval", 8 if len(sizes) == 1 else 0
+    ax.fill_between(sizes, low[order], high[order], color=_FAMILY, alpha=0.15, lw=width, label=name)
 
 
 def _finish(ax: "Axes", title: str, drawn: list[Array]) -> "Axes":

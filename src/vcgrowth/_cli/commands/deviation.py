@@ -15,6 +15,7 @@ from vcgrowth._cli.report import Report
 from vcgrowth._deviation.function import deviation
 from vcgrowth._deviation.result import DeviationCurve
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._measures.sampling.fits import SHARED_BUDGET
 
 _SIZES = [10, 100, 1000, 10000]
 
@@ -31,7 +32,7 @@ _SIZES = [10, 100, 1000, 10000]
 @plot_option
 @options.json_option
 @options.file_options()
-@options.work_options(deviation)
+@options.work_options(deviation, SHARED_BUDGET)
 def command(
     data: Dataset,
     family: Family,
@@ -64,7 +65,7 @@ def command(
         click.echo(
             f"\nWith probability {1 - eta:.10g}, no rule's risk exceeds its training error by more "
             "than the quantile.\nThe column one rule has the same for a fixed rule of risk "
-            f"{curve.single_risk:.2g}; vapnik and vc are what theory promises."
+            f"{curve.single_risk:.2g}; vapnik and vc are bounds."
         )
 
 

@@ -14,6 +14,7 @@ from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.rademacher import rademacher
+from vcgrowth._measures.sampling.fits import SHARED_BUDGET
 
 _SIZES = [10, 20, 50, 100]
 
@@ -27,7 +28,7 @@ _SIZES = [10, 20, 50, 100]
 @plot_option
 @options.json_option
 @sources.source_options
-@options.work_options(rademacher)
+@options.work_options(rademacher, SHARED_BUDGET)
 def command(
     source: Dataset | sources.Distribution,
     family: Family,
