@@ -167,5 +167,5 @@ def test_a_bare_model_is_its_estimator():
     assert vg.fit_share(model, SQUARE, [2], samples=3).family == "Estimator(LeastSquares())"
     (row,) = vg.compare(RandomForestClassifier(1), [0, 1], sizes=[1], time_limit=1)
     assert row.family.startswith("Estimator(RandomForest")
-    with pytest.raises(TypeError, match=r"vcgrowth.Estimator\(SVC"):
+    with pytest.raises(ValueError, match=r"Estimator\(SVC.* may overlook"):
         vg.bounds.risk_from_rademacher(SVC(), SQUARE, errors=0, eta=0.05)

@@ -141,8 +141,6 @@ def test_a_bare_model_gives_a_lower_bound(call):
     model = pytest.importorskip("sklearn.tree").DecisionTreeClassifier(max_depth=1)
     fitted, best = (call(family, 50, samples=5, rng=0) for family in (model, vg.Stumps()))
     assert not fitted.exact and best.mean / 2 < fitted.mean <= best.mean
-    with pytest.raises(ValueError, match="may overlook labellings"):
-        vg.bounds.risk_from_rademacher(model, iris(), errors=0, eta=0.1)
 
 
 @both

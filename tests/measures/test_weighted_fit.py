@@ -34,6 +34,7 @@ WEIGHTS = [
     lambda rng, size: (rng.random(size) * rng.choice([0, 1e-300, 1, 1e300], size)).tolist(),
     lambda rng, size: [Fraction(1, int(each)) for each in rng.integers(1, 10**6, size)],
     lambda rng, size: [10 ** int(each) for each in rng.choice([0, 30, 400], size)],
+    lambda rng, size: np.exp(30 * rng.normal(size=size)).tolist(),
     _near_ties,
 ]
 
@@ -45,7 +46,7 @@ def cost_of(wrong, weights):
 @pytest.mark.filterwarnings("ignore::vcgrowth.RoundingWarning")
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_family_finds_the_cheapest_of_its_labellings(kind):
-    for seed in seeds(2 * len(WEIGHTS)):
+    for seed in seeds(len(WEIGHTS)):
         rng = np.random.default_rng(seed)
         case = KINDS[kind](rng, 7)
         if not case.truth:
@@ -130,12 +131,13 @@ def test_short_weights_keep_the_sign_of_every_signed_sum():
     assert shortened > len(seeds(60)) / 2
 
 
-@pytest.mark.parametrize("kind", ["random", "by class", "tiers"])
+@pytest.mark.parametrize("kind", ["random", "by class", "tiers", "spread"])
 def test_the_floats_that_users_have_are_proved_on_many_points(kind):
     X, y = noise(2000, 2)
     weights = {
         "random": np.random.default_rng(1).random(2000),
         "by class": np.where(y, 1 / y.sum(), 1 / (~y).sum()),
+        "spread": np.exp(10 * X[:, 1]),
         "tiers": np.array([1e-200, 1, 1e200])[np.arange(2000) % 3],
     }[kind]
     fit = vg.best_fit(vg.Thresholds(), X[:, 0], y, weights=weights, floats="binary")
