@@ -48,7 +48,7 @@ def cost_of(wrong, weights):
 def test_every_family_finds_the_cheapest_of_its_labellings(kind):
     for seed in seeds(len(WEIGHTS)):
         rng = np.random.default_rng(seed)
-        case = KINDS[kind](rng, 7)
+        case = KINDS[kind](rng, 5 if kind == "margin" else 7)  # Its oracle is slow.
         if not case.truth:
             continue
         y, given = rng.random(case.size) < 0.5, WEIGHTS[seed % len(WEIGHTS)](rng, case.size)
