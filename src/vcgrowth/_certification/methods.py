@@ -115,7 +115,7 @@ class Methods:
         held_out, training = np.sort(order[: size // 2]), np.sort(order[size // 2 :])
         trace, columns = self._without_categories_beyond(training)
         part = trace.take(training)
-        rule = _fit(part, labels[training], work)
+        rule = good_fit(part, labels[training], work)
         missed = trace.take(held_out).errors(rule, labels[held_out], work)
         risk = bounds.Bound(1.0, "binomial", True)
         if len(held_out):
@@ -135,12 +135,13 @@ class Methods:
     def _fit_all(self, work: Work) -> tuple[Rule, Labels]:
         """A rule for all the rows, and those on which it is right."""
         if self._fitted is None:
-            rule = _fit(self._trace, self._labels, work)
+            rule = good_fit(self._trace, self._labels, work)
             self._fitted = rule, self._trace.predictions(rule, work) == self._labels
         return self._fitted
 
 
-def _fit(trace: Trace, labels: Labels, work: Work) -> Rule:
+def good_fit(trace: Trace, labels: Labels, work: Work) -> Rule:
+    """A rule with few errors, which need not be proved the best."""
     budget = DEFAULT_BUDGET if work.budget is None else work.budget
     steps = max(_FIT_STEPS + _FIT_CELL_STEPS * trace.points.values.size, _FIT_SHARE * budget)
     brief = work.capped(steps).within(_FIT_TIME_SHARE * work.seconds_left())

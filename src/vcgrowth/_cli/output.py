@@ -3,23 +3,13 @@
 import json
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import click
 
+from vcgrowth._text.block import Block
+
 _LONGEST_LIST = 12
-
-
-@dataclass(frozen=True)
-class Block:
-    """A field of several lines, and its form in one line for use inside another."""
-
-    brief: str
-    lines: Sequence[str]
-
-    def __str__(self) -> str:
-        return self.brief
 
 
 def printable(text: str) -> str:

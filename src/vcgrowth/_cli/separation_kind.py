@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._cli.output import listed, note
 from vcgrowth._cli.reading import Dataset
-from vcgrowth._cli.rules import rule_fields
 from vcgrowth._measures.separate import Separation
+from vcgrowth._text.rule_fields import rule_fields
 
 _WORDS = {
     "complete": "complete separation",

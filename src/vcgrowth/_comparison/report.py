@@ -8,34 +8,50 @@ from typing import TYPE_CHECKING
 import jinja2
 
 from vcgrowth._base.checks import import_extra
-from vcgrowth._comparison.wording import verdict
-from vcgrowth._plots.comparison import PLOTS
+from vcgrowth._comparison import wording
+from vcgrowth._plots.comparison import draw_for_page
+from vcgrowth._text.rule_statement import Statement, rule_statement
 from vcgrowth._version import __version__
 
 if TYPE_CHECKING:
     from vcgrowth._comparison.result import Comparison
 
+# In inches. A phone gets pictures of its own, since shrunken text could not be read.
+_WIDE, _NARROW = 9.0, 3.5
+
 
 def render(comparison: "Comparison") -> str:
     template = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    headings, table = comparison._table()
-    chosen, eta = comparison._chosen(), comparison.eta
     return environment.from_string(template).render(
         comparison=comparison,
-        headings=headings,
-        table=zip(comparison.rows, table, strict=True),
-        chosen=chosen,
-        verdict=verdict(chosen, eta) if eta else None,
-        target=comparison._target(),
-        pictures={kind: _picture(comparison, kind) for kind in PLOTS if eta or kind != "guarantee"},
+        parts=comparison._parts(),
+        wording=wording,
+        notes=list(wording.notes(comparison)),
+        statement=_statement,
+        pictures=_pictures,
         version=__version__,
     )
 
 
-def _picture(comparison: "Comparison", kind: str) -> str:
-    figure = import_extra("matplotlib.figure", "plot").Figure((8, 4), layout="constrained")
-    PLOTS[kind](comparison, figure.add_subplot())
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+def _statement(comparison: "Comparison") -> Statement | None:
+    """The recommended row's certified rule, or failing that, its fit to all rows."""
+    row = comparison.recommended
+    rule = row and (row.certificate.rule if row.certificate else row.rule)
+    if rule is None:
+        return None
+    names = comparison.columns or [f"x[{column}]" for column in range(comparison.dim)]
+    return rule_statement(rule, names if rule._names is None else list(map(str, rule._names)))
+
+
+def _pictures(comparison: "Comparison", kind: str) -> list[str]:
+    sources = []
+    for width in (_WIDE, _NARROW):
+        figure, image = (
+            import_extra("matplotlib.figure", "plot").Figure(layout="none"),
+            io.BytesIO(),
+        )
+        draw_for_page(comparison, kind, figure, width)
+        figure.savefig(image, format="svg", metadata={"Date": None})
+        sources.append(f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}")
+    return sources

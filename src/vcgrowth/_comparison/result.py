@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from vcgrowth._base import checks
 from vcgrowth._base.files import replacing
 from vcgrowth._base.results import Result, digits
+from vcgrowth._comparison import wording
 from vcgrowth._comparison.row import Row
-from vcgrowth._comparison.wording import HEADINGS, cells, verdict
 from vcgrowth._families.protocol.family import Family
 
 if TYPE_CHECKING:
@@ -33,13 +33,24 @@ class Comparison(Result):
         One per family, in the order given. docs/reference/compare.md lists their fields.
     points, distinct, dim : int
     eta : float or None
-        The probability that any of the risk bounds fails. None without labels.
+        The probability that any of the certificates fails, and likewise any of the risk bounds.
+        None without labels.
     confidence : float
     columns : list of str, or None
     label, positive : str or None
         The names that came with X and y, and the value that is label 1.
+    baseline : float or None
+        The error rate of always naming the larger class.
+    cv : int or None
+        The number of folds.
+    classes : list of Comparison, or None
+        With more than two classes, one for each against the rest. They hold all that depends on
+        the labels, and `rows` only the capacity.
+    recommended : row or None
+        The row with the least `cv_error`, and of several, with the least certified risk.
     best : Family or None
-        The choice of structural risk minimisation: the family with the least risk bound.
+        The choice of structural risk minimisation: the family with the least risk bound. A model
+        without an upper bound on Δ takes no part.
     """
 
     rows: list[Row]
@@ -51,6 +62,18 @@ class Comparison(Result):
     columns: list[str] | None
     label: str | None
     positive: str | None
+    baseline: float | None = None
+    cv: int | None = None
+    classes: "list[Comparison] | None" = None
+    # What the command left out of its file, or has doubts about.
+    _data_notes: tuple[str, ...] = ()
+
+    @property
+    def recommended(self) -> Row | None:
+        def order(row: Row) -> tuple[float, float]:
+            return row.cv_error or 0, math.inf if row.certificate is None else row.certificate.risk
+
+        return min((row for row in self.rows if row.cv_error is not None), key=order, default=None)
 
     @property
     def best(self) -> Family | None:
@@ -60,11 +83,26 @@ class Comparison(Result):
     def _chosen(self) -> Row | None:
         def order(row: Row) -> tuple[float, float]:
             # Equal bounds, and above all vacuous ones, are ranked by Massart's, uncapped.
-            spread = math.sqrt(2 * math.log(2) * (row.log2_high or 0) / self.points)
+            spread = math.sqrt(2 * math.log(2) * self._most_bits(row) / self.points)
             return row.risk_bound or 0, (row.errors or 0) / self.points + spread
 
-        bounded = (row for row in self.rows if row.risk_bound is not None)
-        return min(bounded, key=order, default=None)
+        return min(filter(self._is_bounded, self.rows), key=order, default=None)
+
+    def _most_bits(self, row: Row) -> float:
+        """A model's estimate is of the labellings that it fits, and so only a lower bound."""
+        if row.log2_kind == "estimated" and not row._family.exact:
+            return math.log2(row._family.growth(self.dim)(self.distinct))
+        return row.log2_high or 0
+
+    def _is_bounded(self, row: Row) -> bool:
+        """Without a bound on Δ, only its training errors would rank a model."""
+        if row.risk_bound is None:
+            return False
+        return row._family.exact or row.capacity is not None or self._most_bits(row) < self.distinct
+
+    def _parts(self) -> "list[Comparison]":
+        """The comparisons with labels."""
+        return self.classes or ([self] if self.eta else [])
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -75,41 +113,34 @@ class Comparison(Result):
     def __getitem__(self, index: int) -> Row:
         return self.rows[index]
 
-    def _table(self) -> tuple[list[str], list[list[str]]]:
-        """The headings and cells for a reader, with each figure marked as what it is."""
-        shown = [name for name in HEADINGS if self.eta or name not in ("errors", "risk")]
-        rows = [cells(row) for row in self.rows]
-        return [HEADINGS[name] for name in shown], [[row[name] for name in shown] for row in rows]
-
-    def _remarks(self) -> list[str]:
-        notes = [f"{row.family}: {row.note}" for row in self.rows if row.note]
-        return [*notes, verdict(self._chosen(), self.eta)] if self.eta else notes
-
     def __repr__(self) -> str:
-        headings, rows = self._table()
-        widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-        lines = (
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-            for row in (headings, *rows)
-        )
-        return "\n".join([*lines, *self._remarks()])
+        return "\n\n".join("\n".join(_lines(part)) for part in wording.paragraphs(self))
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the fields as plain values, ready for `json.dumps`; `best` as its row's name."""
-        chosen = self._chosen()
-        return super().to_dict() | {"best": None if chosen is None else chosen.family}
+        """Return the fields as plain values for `json.dumps`; `best` and `recommended` as names."""
+        rows = {"best": self._chosen(), "recommended": self.recommended}
+        return super().to_dict() | {key: row and row.family for key, row in rows.items()}
 
-    def _records(self) -> list[dict[str, Any]]:
-        chosen = self._chosen()
-        return [row._cells() | {"best": row is chosen} for row in self.rows]
+    def _records(self, *, described: bool = False) -> list[dict[str, Any]]:
+        records = []
+        for part in self.classes or [self]:
+            chosen, recommended = part._chosen(), part.recommended
+            about = {"columns": ", ".join(self.columns or []), "target": part._target()}
+            for row in part.rows:
+                record = row._cells() | {"best": row is chosen} | (about if described else {})
+                record |= row._validation() | {"recommended": row is recommended}
+                records.append(record | {"baseline": part.baseline, "positive": part.positive})
+        return records
 
     def to_frame(self) -> "DataFrame":
-        """A table with a row per family. Counts are Python integers, which do not overflow."""
+        """A row per class and family. Counts are Python integers, which do not overflow."""
         import pandas
 
         kinds = dict.fromkeys(("vc_lower", "vc_upper", "capacity", "errors"), "Int64")
         reals = ("log2", "log2_low", "log2_high", "entropy_per_point", "risk_bound", "seconds")
-        kinds |= dict.fromkeys(reals, "float64") | {"errors_exact": "boolean", "best": "bool"}
+        kinds |= dict.fromkeys(reals, "float64")
+        kinds |= dict.fromkeys(("cv_error", "certificate", "baseline"), "float64")
+        kinds |= {"errors_exact": "boolean", "best": "bool", "recommended": "bool"}
         return pandas.DataFrame(self._records(), dtype=object).astype(kinds)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -117,8 +148,7 @@ class Comparison(Result):
 
         Text that a spreadsheet would take for a formula gets an apostrophe before it.
         """
-        about = {"columns": ", ".join(self.columns or []), "target": self._target()}
-        records = [record | about for record in self._records()]
+        records = self._records(described=True)
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
         writer.writerow(records[0])
@@ -140,7 +170,7 @@ class Comparison(Result):
         *,
         kind: Literal["guarantee", "growth", "entropy"] | None = None,
     ) -> "Axes":
-        """Draw fit against guarantee, or the curves. Without labels, the default is growth."""
+        """Draw errors and guarantees, or the curves. Without labels, the default is growth."""
         from vcgrowth._plots.comparison import PLOTS
 
         name = kind or ("guarantee" if self.eta else "growth")
@@ -148,6 +178,16 @@ class Comparison(Result):
         if name == "guarantee" and not self.eta:
             raise ValueError("kind 'guarantee' needs the labels y; use 'growth' or 'entropy'")
         return PLOTS[name](self, ax)
+
+
+def _lines(paragraph: wording.Table | list[str]) -> list[str]:
+    if not isinstance(paragraph, wording.Table):
+        return paragraph
+    rows = [paragraph.headings, *paragraph.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    ]
 
 
 def _csv_cell(value: Any) -> Any:

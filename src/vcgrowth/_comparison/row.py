@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vcgrowth._base.results import Result
+from vcgrowth._certification.result import Certificate
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.entropy.result import EntropyCurve
@@ -44,6 +45,10 @@ class Row(Result):
     growth : GrowthCurve
     entropy : EntropyCurve
         The curves, at the sizes that the time allowed.
+    cv_error : float
+        The share of rows that a fit without their fold got wrong. It is an estimate.
+    certificate : Certificate
+        A rule of its own, with a guarantee that holds together with those of the other rows.
     """
 
     family: str
@@ -66,14 +71,28 @@ class Row(Result):
     rule: Rule | None = None
     growth: GrowthCurve | None = None
     entropy: EntropyCurve | None = None
+    cv_error: float | None = None
+    certificate: Certificate | None = None
+    # The parts of `note`.
+    _notes: tuple[str, ...] = ()
+
+    def _reasons(self) -> tuple[str, ...]:
+        return self._notes or tuple(filter(None, self.note.split("; ")))
 
     def _cells(self) -> dict[str, object]:
-        """The fields that a table can hold."""
-        nested = ("rule", "growth", "entropy")
-        return {name: value for name, value in self._public().items() if name not in nested}
+        """The fields that a table can hold, but for those of `_validation`."""
+        others = ("rule", "growth", "entropy", "cv_error", "certificate")
+        return {name: value for name, value in self._public().items() if name not in others}
+
+    def _validation(self) -> dict[str, object]:
+        found = self.certificate
+        return {
+            "cv_error": self.cv_error,
+            "certificate": None if found is None else float(found.risk),
+            "certificate_method": None if found is None else found.method,
+        }
 
     def __repr__(self) -> str:
-        shown = (
-            f"{name}={value!r:.70}" for name, value in self._cells().items() if name != "count"
-        )
+        cells = self._cells() | self._validation()
+        shown = (f"{name}={value!r:.70}" for name, value in cells.items() if name != "count")
         return f"Row({', '.join(shown)})"

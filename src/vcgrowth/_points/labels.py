@@ -1,5 +1,7 @@
 """Labels as users give them, and labellings as packed bits."""
 
+from collections.abc import Collection
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -7,12 +9,28 @@ import numpy as np
 from vcgrowth._base.types import Array, Labels, Packed
 from vcgrowth._points.tables import declared_order
 
+_FEW_CLASSES = 20
+
 
 def read_labels(y: Any, size: int) -> Labels:
     """Read bools, 0/1, ±1, or any two distinct values of which the greater is label 1.
 
     Ordered categories compare in their declared order.
     """
+    values, classes = read_classes(y, size)
+    if len(classes) == 2:
+        return np.asarray(values == classes[1], dtype=bool)
+    if len(classes) > 2:
+        raise ValueError(f"y must hold two distinct labels, not {len(classes)}: {classes[:5]}")
+    if classes and classes[0] not in (-1, 0, 1):
+        raise ValueError(
+            f"y holds only {classes[0]!r}, which could be either label; use bools, 0/1 or ±1"
+        )
+    return np.full(size, classes == [1])
+
+
+def read_classes(y: Any, size: int) -> tuple[Array, list[Any]]:
+    """Each row's class, and the classes from the least."""
     values = np.asarray(y) if hasattr(y, "__array__") else np.array(y, dtype=object)
     if values.shape not in ((size,), (size, 1)):
         raise ValueError(f"y must hold one label for each of {size} points, not {values.shape}")
@@ -21,7 +39,7 @@ def read_labels(y: Any, size: int) -> Labels:
         raise ValueError(f"y has no label in row {np.ma.getmaskarray(y).argmax()}")
     order = declared_order(y)
     if values.dtype == bool and not order:
-        return values.copy()
+        return values, [False, True]
     try:
         missing = np.flatnonzero((values != values) | (values == np.array(None)))
         if len(missing):
@@ -33,15 +51,13 @@ def read_labels(y: Any, size: int) -> Labels:
         classes = order
     elif order:
         classes.sort(key=order.index)
-    if len(classes) == 2:
-        return np.asarray(values == classes[1], dtype=bool)
-    if len(classes) > 2:
-        raise ValueError(f"y must hold two distinct labels, not {len(classes)}: {classes[:5]}")
-    if classes and classes[0] not in (-1, 0, 1):
-        raise ValueError(
-            f"y holds only {classes[0]!r}, which could be either label; use bools, 0/1 or ±1"
-        )
-    return np.full(size, classes == [1])
+    return values, classes
+
+
+def are_measurements(classes: Collection[Any], size: int) -> bool:
+    """Whether the distinct values of so many rows look like measurements or ids, not classes."""
+    fractional = (isinstance(value, Number) and value % 1 for value in classes)  # type: ignore[operator]
+    return len(classes) > _FEW_CLASSES and (2 * len(classes) > size or any(fractional))
 
 
 def pack(labellings: Array) -> Packed:

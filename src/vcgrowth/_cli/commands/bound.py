@@ -19,13 +19,13 @@ from vcgrowth._cli.families import family_name
 from vcgrowth._cli.output import listed, note, print_fields, print_json
 from vcgrowth._cli.plot_option import drawing, plot_option
 from vcgrowth._cli.reading import Dataset
-from vcgrowth._cli.rules import rule_fields
 from vcgrowth._families.protocol.family import Family, points_for
 from vcgrowth._families.protocol.growth import sauer_growth
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
 from vcgrowth._measures.summary import count_bound
 from vcgrowth._points.chosen_reading import Choice
+from vcgrowth._text.rule_fields import rule_fields
 from vcgrowth.bounds._observed import entropy_risk_from_count
 
 _ON_A_LINE = ("thresholds", "intervals")

@@ -12,9 +12,9 @@ from vcgrowth._cli.commands.bound_answers import upward
 from vcgrowth._cli.output import listed, note
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
-from vcgrowth._cli.rules import rounded, rule_fields
 from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._rounding import warn_about_rule
+from vcgrowth._text.rule_fields import rounded, rule_fields
 from vcgrowth._work import plan_work
 from vcgrowth._work.seeds import root_seed
 

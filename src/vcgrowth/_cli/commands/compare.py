@@ -1,6 +1,7 @@
 """vcgrowth compare: several families on one file, as a table and as a report."""
 
 import dataclasses
+import time
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,23 @@ from vcgrowth._cli.families import FAMILY_HELP, FamilyType, family_name, parse_f
 from vcgrowth._cli.output import listed, print_fields, print_json, print_table, printable
 from vcgrowth._cli.plot_option import drawing, plot_option, writable
 from vcgrowth._cli.reading import Dataset
-from vcgrowth._cli.rules import with_names
-from vcgrowth._comparison.function import DEFAULT_SECONDS, compare
+from vcgrowth._comparison import wording
+from vcgrowth._comparison.function import DEFAULT_FOLDS, DEFAULT_SECONDS, compare, compare_on
 from vcgrowth._comparison.result import Comparison
+from vcgrowth._comparison.targets import Target
 from vcgrowth._families.protocol.family import Family
+from vcgrowth._points import read_points
 
 _ON_A_LINE = ("thresholds", "stumps", "intervals", "intervals:k=2")
-_IN_SPACE = ("stumps", "boxes", "hyperplanes", "balls", "polynomials:degree=2")
+_IN_SPACE = (
+    "stumps",
+    "trees:depth=2",
+    "boxes",
+    "sparse-hyperplanes:k=2",
+    "hyperplanes",
+    "balls",
+    "polynomials:degree=2",
+)
 
 _OUTPUT: dict[str, Any] = {
     "type": click.Path(dir_okay=False, path_type=Path),
@@ -38,11 +49,19 @@ _OUTPUT: dict[str, Any] = {
     f"for one column, {', '.join(_ON_A_LINE)}.",
 )
 @click.option(
+    "--cv",
+    type=click.IntRange(2),
+    default=DEFAULT_FOLDS,
+    show_default=True,
+    metavar="N",
+    help="The folds of the cross-validation.",
+)
+@click.option(
     "--eta",
     default=0.05,
     show_default=True,
     metavar="P",
-    help="The probability that any of the risk bounds fails.",
+    help="The probability that any of the certificates fails, and likewise any risk bound.",
 )
 @click.option(
     "--time-limit",
@@ -50,7 +69,7 @@ _OUTPUT: dict[str, Any] = {
     default=DEFAULT_SECONDS,
     show_default=True,
     metavar="SECONDS",
-    help="The time for each family.",
+    help="The time for each family, with all its folds and classes.",
 )
 @options.confidence_option
 @options.seed_option
@@ -72,37 +91,55 @@ def command(
     work: dict[str, Any],
     **settings: Any,
 ) -> None:
-    """Compare families on FILE: their capacity and, with --label, their fit and guarantee."""
+    """Compare families on FILE: their capacity and, with --label, which of them to use.
+
+    Each is cross-validated and certified. Of more than two classes, each is set against the rest,
+    unless --positive names one.
+    """
     if data.label is None:
-        options.refuse_options("eta", unless="with --label")
+        options.refuse_options("eta", "cv", unless="with --label")
     if html is not None:
         import_extra("matplotlib", "plot")
-    classes = None if data.label is None else data.classes()
+    each_class = [] if data.label is None else data.each_class()
     defaults = map(parse_family, _ON_A_LINE if len(data.columns) == 1 else _IN_SPACE)
-    result = compare(
-        {family_name(family): family for family in families or defaults},
+    named = {family_name(family): family for family in families or defaults}
+    start, points = time.monotonic(), read_points(data.X, floats)
+    points.names = tuple(data.columns)
+    result = compare_on(
+        list(named.items()),
         data.X,
-        None if classes is None else classes.labels,
-        floats=floats,
+        points,
+        [Target(classes.labels, classes.names[1]) for classes in each_class],
+        label=data.label,
+        start=start,
+        categories=data.categories,
         **settings | options.given(rng=seed) | work,
     )
-    positive = None if classes is None else classes.names[1]
-    rows = [dataclasses.replace(row, rule=with_names(row.rule, data.columns)) for row in result]
-    result = dataclasses.replace(
-        result, rows=rows, columns=data.columns, label=data.label, positive=positive
-    )
+    result = dataclasses.replace(result, _data_notes=_data_notes(data))
     if csv is not None:
         result.to_csv(csv)
     if html is not None:
         result.to_html(html)
     if plot is not None:
         with drawing(plot) as figure:
-            figure.set_size_inches(8, 4)
+            figure.set_size_inches(8, max(4, 1 + 0.3 * len(result.classes or result.rows)))
             result.plot(figure.add_subplot())
     if as_json:
         print_json(result.to_dict() | data.remarks())
     else:
         _print(result)
+
+
+def _data_notes(data: Dataset) -> tuple[str, ...]:
+    """A reader of the report has not seen the options."""
+    typed, notes = click.get_current_context().params, list(data.notes)
+    if typed["columns"] is not None:
+        notes.append(f"left out any columns that --columns {typed['columns']} does not name")
+    if typed["drop_rows"] is not None:
+        notes.append(f"left out the {data.unit}s of --drop-rows {typed['drop_rows']}")
+    if data.incomplete and data.label is not None:
+        notes.append("the errors and guarantees are for examples without missing values")
+    return tuple(notes)
 
 
 def _print(result: Comparison) -> None:
@@ -113,8 +150,9 @@ def _print(result: Comparison) -> None:
             "Label 1": result._target() or None,
         }
     )
-    click.echo()
-    headings, rows = result._table()
-    print_table(headings, rows, left=headings[:1])
-    if remarks := result._remarks():
-        click.echo("\n" + "\n".join(map(printable, remarks)))
+    for paragraph in wording.paragraphs(result):
+        click.echo()
+        if isinstance(paragraph, wording.Table):
+            print_table(*paragraph, left=paragraph.headings[:1])
+        else:
+            click.echo("\n".join(map(printable, paragraph)))

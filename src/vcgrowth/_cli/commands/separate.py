@@ -13,10 +13,10 @@ from vcgrowth._cli.output import listed, print_fields
 from vcgrowth._cli.plot_option import plot_option
 from vcgrowth._cli.reading import Classes, Dataset
 from vcgrowth._cli.report import Report
-from vcgrowth._cli.rules import rule_fields, with_names
 from vcgrowth._cli.separation_kind import report_kind
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.separate import separate
+from vcgrowth._text.rule_fields import rule_fields, with_names
 
 # The JSON keys, the fields to print in their place, and the fields that come last.
 Answer = tuple[dict[str, Any], dict[str, object], dict[str, str]]

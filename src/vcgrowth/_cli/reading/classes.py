@@ -12,8 +12,7 @@ from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.output import listed
 from vcgrowth._cli.reading.doubts.spellings import spelled_alike, told_apart
 from vcgrowth._cli.reading.table import Table, composed
-
-_FEW_CLASSES = 20
+from vcgrowth._points.labels import are_measurements
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,9 @@ class LabelColumn:
         return self._against_rest(self._chosen)
 
     def each_class(self) -> list[Classes]:
-        count = len(self._spelling)
-        if self.is_binary or count < 2:
+        if self.is_binary or len(self._spelling) < 2:
             return [self.two_classes()]
-        measured = any(not isinstance(value, str) and value % 1 for value in self._spelling)
-        if count > _FEW_CLASSES and (measured or 2 * count > len(self._values)):
+        if are_measurements(self._spelling, len(self._values)):
             raise InputError(
                 f"{self._found}, which look like measurements or ids, not classes; name another "
                 "--label, or label 1 with --positive"

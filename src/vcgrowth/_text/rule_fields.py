@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 
 from vcgrowth._base.results import short_decimal
-from vcgrowth._cli.output import Block
 from vcgrowth._families.protocol.proofs import Rule, SignRule, are_rules
 from vcgrowth._families.sparse_hyperplanes import SparseRule
 from vcgrowth._families.tree_rule import TreeRule
 from vcgrowth._points import Points
+from vcgrowth._text.block import Block
 
 # The parameters that have one number for each column.
 _BY_COLUMN = ("weights", "centre", "low", "high")
 _MOST_BY_PLACE = 1000
-_ROUNDED_DIGITS = 12
+ROUNDED_DIGITS = 12
 # The fields of linear rules, whose exact fractions may run to thousands of digits.
 _LONG = ("weights", "bias", "coefficients", "centre", "squared_radius")
 _LONG_DENOMINATOR = 10**20
@@ -59,7 +59,7 @@ def rule_fields(
     if "column" in parameters:
         parameters["column"] = columns[parameters["column"]]
     if "monomials" in parameters:
-        parameters["monomials"] = [_product(term, columns) for term in parameters["monomials"]]
+        parameters["monomials"] = [product(term, columns) for term in parameters["monomials"]]
     return {name.replace("_", " ").capitalize(): _text(value) for name, value in parameters.items()}
 
 
@@ -76,7 +76,7 @@ def rounded(rule: Rule) -> Rule:
     rows = {name: value if isinstance(value, tuple) else (value,) for name, value in fields.items()}
     if all(number.denominator < _LONG_DENOMINATOR for row in rows.values() for number in row):
         return rule
-    context, short = Context(prec=_ROUNDED_DIGITS), {}
+    context, short = Context(prec=ROUNDED_DIGITS), {}
     for name, row in rows.items():
         decimals = tuple(context.divide(Decimal(x.numerator), x.denominator) for x in row)
         short[name] = decimals if isinstance(fields[name], tuple) else decimals[0]
@@ -92,7 +92,7 @@ def _nonzero(columns: Sequence[str], weights: Sequence[Any]) -> list[str]:
     return used if len(used) == len(columns) else [*used, "0 for the others" if used else "0"]
 
 
-def _product(monomial: Sequence[int], columns: Sequence[str]) -> str:
+def product(monomial: Sequence[int], columns: Sequence[str]) -> str:
     powers = ((columns[column], len(list(run))) for column, run in groupby(monomial))
     return "*".join(f"{name}^{power}" if power > 1 else name for name, power in powers) or "1"
 

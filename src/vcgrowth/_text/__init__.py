@@ -1,0 +1,1 @@
+"""Rules written for people, which the command and the report share."""
