@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.cli.running import IRIS, answer, refusal, run
+from tests.cli.running import IRIS, SQUARE, answer, refusal, run
 
 STEP = "x,=kind\n" + "".join(f"{x},{'<b>big' if x > 60 else 'small'}\n" for x in range(100))
 BIG = ("compare", "-", "--label", "=kind", "--positive", "<b>big")
@@ -37,10 +37,46 @@ def test_a_family_that_does_not_apply_is_no_error():
     assert "\nthresholds: " in result.stdout
 
 
+def test_the_default_families_in_space():
+    rows = answer("compare", SQUARE, "--time-limit", 0.1)["rows"]
+    assert {"trees:depth=2", "sparse-hyperplanes:k=2"} < {row["family"] for row in rows}
+
+
+def test_each_class_is_set_against_the_rest(stopped_clock):
+    options = ("--label", "species", "--family", "stumps", "--cv", 3, "--time-limit", 0.01)
+    result = answer("compare", IRIS, *options)
+    assert [(part["positive"], part["cv"], part["recommended"]) for part in result["classes"]] == [
+        (name, 3, "stumps") for name in ("setosa", "versicolor", "virginica")
+    ]
+    assert result["classes"][0]["rows"][0]["certificate"]["risk"] < 0.1
+    text = run("compare", IRIS, *options).stdout
+    assert text.count("against the rest") == 3 and text.count("1 family times 3 classes") == 1
+
+
+def test_the_report_says_what_was_left_out(tmp_path, stopped_clock):
+    table = "x,town,y\n" + "".join(f"{x if x != 7 else ''},a,{int(x > 20)}\n" for x in range(40))
+    options = ["--label", "y", "--family", "stumps", "--missing", "drop", "--drop-rows", 3]
+    run("compare", "-", *options, "--time-limit", 0.01, "--html", tmp_path / "a.html", stdin=table)
+    opening = (tmp_path / "a.html").read_text("utf-8").split("<table")[0]
+    for text in ("Recommended: stumps", "x &gt; ", "(town)", "1 of 39 rows", "--drop-rows 3"):
+        assert text in opening
+
+
+def test_categories_that_the_sample_chose_are_not_certified_by_growth(stopped_clock):
+    rows = (f"{x},{'ab'[x % 2] if x > 9 else f'rare{x}'},{x % 2}\n" for x in range(60))
+    options = ["--label", "y", "--categorical", "onehot", "--family", "trees:depth=1"]
+    result = answer("compare", "-", *options, "--time-limit", 0.01, stdin="x,c,y\n" + "".join(rows))
+    certificate = result["rows"][0]["certificate"]
+    assert list(certificate["spent"]) == ["holdout"]
+    assert certificate["rule"]["tree"]["name"] in ("c=a", "c=b")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--label", "species"], "--positive"),
+        (["--label", "sepal_length"], "measurements"),
+        (["--label", "species", "--cv", 1], "--cv"),
+        (["--cv", 3], "only with --label"),
         (["--eta", 0.1], "only with --label"),
         (["--time-limit", 0], "positive number"),
         (["--html", "no/such/folder.html"], "no folder"),

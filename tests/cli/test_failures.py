@@ -40,7 +40,7 @@ def large(tmp_path):
         (["list", SQUARE, "-o", "no such folder/list.txt"], "there is no folder"),
         (["list", IRIS, "--columns", "1,2", "--plot", "never.png"], "at most 6 points"),
         (["separate", SQUARE], "--label"),
-        (["compare", IRIS, "--label", "species"], "--positive"),
+        (["compare", IRIS, "--label", "sepal_length"], "--positive"),
         (["separate", IRIS, "--label", "species", "--plot", "never.png"], "--positive"),
         (["shatter", IRIS, "--plot", "never.png"], "--columns"),
         (["shatter", SQUARE, "--plot", "never.doc"], "must end in"),

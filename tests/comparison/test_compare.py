@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import io
 import itertools
 import json
@@ -134,6 +135,21 @@ def test_plots_show_every_name(table):
     plt.close("all")
 
 
+@pytest.mark.parametrize("kind", ["growth", "entropy"])
+def test_nothing_is_drawn_between_the_measured_sizes(table, kind):
+    lines = [line for line in table.plot(kind=kind).lines if line.get_linestyle() != ":"]
+    assert {line.get_linestyle() for line in lines} == {"None"}
+    assert {size for line in lines for size in line.get_xdata()} == {2, 5, 300}
+    plt.close("all")
+
+
+def test_a_lower_bound_from_a_few_rows_is_not_drawn_for_all(table):
+    row = dataclasses.replace(table[0], log2_kind="lower bound", entropy=None)
+    ax = dataclasses.replace(table, rows=[row]).plot(kind="entropy")
+    assert not any(len(line.get_xdata()) for line in ax.lines)
+    plt.close("all")
+
+
 def test_bounds_are_shown_rounded_up():
     assert [risk_text(x) for x in (0.1231, 0.25, 0.00001201)] == ["0.124", "0.250", "0.000013"]
 
@@ -145,6 +161,8 @@ def test_bounds_are_shown_rounded_up():
         ({"families": [vg.Thresholds]}, "Family instance"),
         ({"X": []}, "at least one point"),
         ({"y": [0, 1, 2]}, "two distinct labels"),
+        ({"X": range(90), "y": np.arange(90) // 3 / 4}, "measurements"),
+        ({"cv": 1}, "cv"),
         ({"eta": 1}, "eta"),
         ({"sizes": [4]}, "at most the 3 points"),
         ({"time_limit": 0}, "time_limit"),

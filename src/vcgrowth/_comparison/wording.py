@@ -115,8 +115,8 @@ def _bound_text(bound: float) -> str:
 
 
 def rate_text(rate: float) -> str:
-    """Three places, or two digits of a small rate."""
-    return f"{rate:.{max(3, 1 - Decimal(rate).adjusted())}f}"
+    """Three places, or as many as show that a rate is not 0."""
+    return f"{rate:.{max(3, -Decimal(rate).adjusted())}f}"
 
 
 def recommendation(comparison: "Comparison") -> str:
@@ -130,17 +130,20 @@ def assessment(comparison: "Comparison") -> list[str]:
     row, baseline = comparison.recommended, comparison.baseline
     if baseline is None:
         return []
-    constant = f"always naming the larger class errs on {rate_text(baseline)}"
+    constant = f"The baseline, which always names the larger class, errs on {rate_text(baseline)}."
     if row is None or row.cv_error is None:
-        return [f"The baseline of {constant}."]
-    lines = [f"Its cross-validated error is {rate_text(row.cv_error)}; the baseline of {constant}."]
+        return [constant]
+    lines = [f"Its cross-validated error is {rate_text(row.cv_error)}. {constant}"]
     if row.cv_error >= baseline:
         lines.append("So no family did better than the baseline.")
     if row.certificate is None or row.certificate.risk >= 1:
-        return [*lines, "Nothing is certified about its risk."]
+        return [*lines, "Nothing is certified about the risk of the recommended rule."]
     risk = row.certificate.risk
     weak = ", which does not show that it beats the baseline" if risk >= baseline else ""
-    return [*lines, f"Its certified rule has a risk of at most {risk_text(risk)}{weak}."]
+    return [
+        *lines,
+        f"The recommended rule has a certified risk of at most {risk_text(risk)}{weak}.",
+    ]
 
 
 def verdict(comparison: "Comparison") -> str:

@@ -1,7 +1,6 @@
 """Several families in one picture. Only what was measured or proved is drawn: no curve between."""
 
 import math
-import textwrap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -29,7 +28,7 @@ _MARKS: dict[str, dict[str, Any]] = {
     "certified risk": {"marker": "<", "color": _ORANGE, "ms": 7, "zorder": 3},
     "training error": {"marker": "x", "color": _GREY, "ms": 5},
     "risk bound": {"marker": "<", "color": _GREY, "mfc": "white", "ms": 7},
-    "baseline": {"marker": "|", "color": "black", "ms": 16},
+    "baseline": {"marker": "|", "color": "black", "ms": 10},
 }
 # In inches: the height of a panel with its title, and the room for the legend.
 _PANEL, _LEGEND = 1.45, 0.55
@@ -96,7 +95,7 @@ def _errors(ax: "Axes", rows: "list[tuple[Comparison, Row | None]]", names: list
             if rate is not None:
                 marks[name].append((rate, place))
     for name, found in marks.items():
-        style = _MARKS[name] | ({"ms": 10} if name == "baseline" else {})
+        style = _MARKS[name]
         ax.plot(*np.reshape(found, (-1, 2)).T, linestyle="", clip_on=False, label=name, **style)
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set(xlim=(0, None), ylim=(len(names) - 0.5, -0.7), xlabel="share of errors")
@@ -178,10 +177,8 @@ def _panels(comparison: "Comparison", kind: str, figure: "Figure", width: float)
         _against_size(ax, kind, each, comparison.points)
         ax.tick_params(labelsize=8, labelleft=index % columns == 0)
         letters = int(11.5 * width / columns)
-        name = _short(f"{place + 1}. {comparison[place].family}", 2 * letters - 4)
-        title = "\n".join(textwrap.wrap(name, letters, break_on_hyphens=False))
-        if title.count("\n") > 1:
-            title = f"{name[:letters]}\n{name[letters:]}"
+        name = _short(f"{place + 1}. {comparison[place].family}", 2 * letters)
+        title = f"{name[:letters]}\n{name[letters:]}".strip()
         ax.set_title(title, size=8.5, loc="left", y=1, pad=5, parse_math=False)
     figure.supxlabel("sample size l", size=9, y=0.02 / height)
     figure.supylabel(_UNITS[kind], size=9, x=0)

@@ -11,7 +11,7 @@ from vcgrowth._base.checks import import_extra
 from vcgrowth._base.types import Floats
 from vcgrowth._cli import options
 from vcgrowth._cli.families import FAMILY_HELP, FamilyType, family_name, parse_family
-from vcgrowth._cli.output import listed, print_fields, print_json, print_table, printable
+from vcgrowth._cli.output import listed, note, print_fields, print_json, print_table, printable
 from vcgrowth._cli.plot_option import drawing, plot_option, writable
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._comparison import wording
@@ -31,6 +31,8 @@ _IN_SPACE = (
     "balls",
     "polynomials:degree=2",
 )
+
+_EVERY_CATEGORY = "the risk bounds assume that the file shows every category; certificates do not"
 
 _OUTPUT: dict[str, Any] = {
     "type": click.Path(dir_okay=False, path_type=Path),
@@ -115,7 +117,11 @@ def command(
         categories=data.categories,
         **settings | options.given(rng=seed) | work,
     )
-    result = dataclasses.replace(result, _data_notes=_data_notes(data))
+    notes = _data_notes(data)
+    if data.categories and each_class:
+        note(_EVERY_CATEGORY)
+        notes.append(_EVERY_CATEGORY)
+    result = dataclasses.replace(result, _data_notes=tuple(notes))
     if csv is not None:
         result.to_csv(csv)
     if html is not None:
@@ -130,7 +136,7 @@ def command(
         _print(result)
 
 
-def _data_notes(data: Dataset) -> tuple[str, ...]:
+def _data_notes(data: Dataset) -> list[str]:
     """A reader of the report has not seen the options."""
     typed, notes = click.get_current_context().params, list(data.notes)
     if typed["columns"] is not None:
@@ -139,7 +145,7 @@ def _data_notes(data: Dataset) -> tuple[str, ...]:
         notes.append(f"left out the {data.unit}s of --drop-rows {typed['drop_rows']}")
     if data.incomplete and data.label is not None:
         notes.append("the errors and guarantees are for examples without missing values")
-    return tuple(notes)
+    return notes
 
 
 def _print(result: Comparison) -> None:

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import vcgrowth as vg
+from vcgrowth._text.rule_statement import rule_statement
+
+X = np.random.default_rng(0).integers(-9, 10, (30, 2))
+Y = (X[:, 0] + 2) ** 2 + (X[:, 1] - 3) ** 2 < 40
+
+
+def as_read(statement, **columns):
+    """The label that a reader of the statement would give."""
+    values = [eval(line.replace("^", "**"), columns) for line in statement.lines]
+    if "positive" in statement.lead:
+        return sum(values) > 0
+    if "at most" in statement.lead:
+        return sum(values) <= float(statement.lead.split()[-1][:-1])
+    return bool(values) and (all if "all of" in statement.lead else any)(values)
+
+
+@pytest.mark.parametrize("y", [Y, ~Y, Y & ~Y])
+@pytest.mark.parametrize(
+    ("family", "dim"),
+    [
+        *((each, 2) for each in (vg.Stumps(), vg.Boxes(), vg.Hyperplanes(), vg.Balls())),
+        *((each, 2) for each in (vg.Polynomials(2), vg.SparseHyperplanes(1))),
+        *((each, 1) for each in (vg.Thresholds(), vg.Intervals(k=2))),
+    ],
+)
+def test_a_statement_gives_the_labels_of_its_rule(family, dim, y):
+    rule = vg.best_fit(family, X[:, :dim], y).rule
+    statement = rule_statement(rule, "ab"[:dim])
+    assert [as_read(statement, a=a, b=b) for a, b in X.tolist()] == list(rule.predict(X[:, :dim]))
+
+
+def test_other_rules_list_their_parameters_by_name():
+    rule = vg.best_fit(vg.Signed(vg.Boxes()), X, ~Y).rule
+    assert "width: " in rule_statement(rule, ["width", "height"]).lines[0]
