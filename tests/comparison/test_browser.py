@@ -27,7 +27,7 @@ return [...document.querySelectorAll(arguments[0])].flatMap(element => {
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    families = {f"{k} intervals": vg.Intervals(k=k) for k in range(1, 12)}
+    families = {f"interval {k}": vg.Intervals() for k in range(1, 12)}
     families |= {LONG: vg.Stumps(), MARKUP: vg.Thresholds()}
     families |= {name: vg.Finite([lambda X: X[:, 9] > 0]) for name in ("broken", "also broken")}
     age = np.arange(60)
@@ -63,7 +63,7 @@ def test_fifteen_families_are_readable(browser, page, width):
     assert len(scales) == 3 and all(0.95 < scale < 1.3 for scale in scales)
 
     (opening,) = find("css selector", ".verdict")
-    assert opening.text.startswith("Recommended: 1 intervals") and "<= age <=" in opening.text
+    assert opening.text.startswith("Recommended: interval 1") and "<= age <=" in opening.text
     assert script(TEXT_BOXES, "#data h2")[0][1] < 700
     text = find("tag name", "body")[0].text
     assert text.count("IndexError") == 1 and MARKUP in text and browser.title

@@ -127,6 +127,12 @@ def test_the_page_keeps_text_as_text_and_needs_no_other_file(table):
     assert sources == ["data:image/svg+xml"] * 3
 
 
+def test_a_notebook_shows_the_tables_with_text_as_text(table):
+    shown = table._repr_html_()
+    assert shown.count("<table>") == 2 and "Recommended: =_&lt;script&gt;" in shown
+    assert "<script>" not in shown
+
+
 def test_plots_show_every_name(table):
     names = [row.family for row in table]
     assert [text.get_text() for text in table.plot().get_yticklabels()] == names

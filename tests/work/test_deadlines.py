@@ -82,5 +82,13 @@ def test_a_comparison_without_time_still_shows_the_worst_case():
 
 
 @pytest.mark.usefixtures("ticking")
+def test_no_fold_or_class_is_fitted_once_the_time_is_over(monkeypatch):
+    X, family, fits = normal(40, 3), vg.SparseHyperplanes(2), []
+    monkeypatch.setattr(family._trace_type, "best_fit", lambda *call: fits.append(call))
+    result = vg.compare([family], X, np.arange(40) % 4, time_limit=0.5)
+    assert not fits and all("did not end in time" in part[0].note for part in result.classes)
+
+
+@pytest.mark.usefixtures("ticking")
 def test_the_dimension_of_a_tall_table_needs_only_its_head():
     assert vg.vc_dimension(vg.Balls(), normal(200_000, 5), time_limit=25).value == 6

@@ -154,6 +154,7 @@ def _offers(methods: Methods, chosen: list[Method], eta: float, work: Work) -> d
         if method == "support" and len(chosen) > 1 and work.budget is not None:
             slot = slot.capped(max(_SUPPORT_STEPS, _SUPPORT_SHARE * work.budget))
         try:
+            slot.check()
             offers[method] = getattr(methods, method)(eta, slot)
         except (Stopped, TooLargeError, UnknownPoint) as error:
             failures.append(error)

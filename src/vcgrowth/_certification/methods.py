@@ -21,7 +21,7 @@ from vcgrowth._work.seeds import generator_for
 # enough to take in the table, or this share of a budget that was raised.
 _FIT_STEPS, _FIT_CELL_STEPS, _FIT_SHARE = 10**9, 1000, 1e-3
 # The rest of a deadline is for labelling the rows.
-_FIT_TIME_SHARE = 0.8
+FIT_TIME_SHARE = 0.8
 # The search ends after so many support sets in a row that are no better, or so many in all.
 _PATIENCE, _MOST_SETS = 3, 30
 
@@ -78,9 +78,7 @@ class Methods:
     def support(self, eta: float, work: Work) -> Offer:
         fitted, right = self._fit_all(work.within(work.seconds_left() / 2))
         trace, labels = self._trace, self._labels
-        best = self._best_support_set(
-            right, eta, work.within(_FIT_TIME_SHARE * work.seconds_left())
-        )
+        best = self._best_support_set(right, eta, work.within(FIT_TIME_SHARE * work.seconds_left()))
         if best is None:
             vacuous = bounds.Bound(1.0, "support", True)
             return Offer(fitted, vacuous, int(np.count_nonzero(~right)), {})
@@ -144,5 +142,5 @@ def good_fit(trace: Trace, labels: Labels, work: Work) -> Rule:
     """A rule with few errors, which need not be proved the best."""
     budget = DEFAULT_BUDGET if work.budget is None else work.budget
     steps = max(_FIT_STEPS + _FIT_CELL_STEPS * trace.points.values.size, _FIT_SHARE * budget)
-    brief = work.capped(steps).within(_FIT_TIME_SHARE * work.seconds_left())
+    brief = work.capped(steps).within(FIT_TIME_SHARE * work.seconds_left())
     return trace.best_fit(labels, brief)[0]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vcgrowth._base.types import Indices, Labels
-from vcgrowth._certification.methods import good_fit
+from vcgrowth._certification.methods import FIT_TIME_SHARE, good_fit
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._work import Work
 
@@ -20,12 +20,17 @@ def stratified_folds(
 
 def cross_validated_error(
     trace: Trace, labels: Labels, folds: Sequence[Indices], work: Work
-) -> float:
-    """The share of rows that a fit without their fold gets wrong. The folds share the work."""
-    errors, steps = 0, (work.budget or 0) / len(folds)
+) -> tuple[float, bool]:
+    """The share of rows that a fit without their fold gets wrong, and whether one ran out of time.
+
+    The folds share the steps and the time.
+    """
+    errors, hurried, steps = 0, False, (work.budget or 0) / len(folds)
     for index, fold in enumerate(folds):
-        own = work.capped(steps).within(work.seconds_left() / (len(folds) - index))
-        training = np.delete(np.arange(len(trace)), fold)
+        work.check()
+        seconds = work.seconds_left() / (len(folds) - index)
+        own, training = work.capped(steps).within(seconds), np.delete(np.arange(len(trace)), fold)
         rule = good_fit(trace.take(training), labels[training], own)
+        hurried |= own.seconds_left() <= (1 - FIT_TIME_SHARE) * seconds
         errors += trace.take(fold).errors(rule, labels[fold], work)
-    return errors / len(trace)
+    return errors / len(trace), hurried

@@ -10,6 +10,7 @@ from vcgrowth._base.types import Labels
 from vcgrowth._certification.function import certify_trace
 from vcgrowth._comparison.cross_validation import cross_validated_error
 from vcgrowth._comparison.setting import Setting
+from vcgrowth._families.estimator import Estimator
 from vcgrowth._families.generic.rules import labels_new_points
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._families.protocol.readings import reading_choice
@@ -51,6 +52,9 @@ class Learning:
         quick = min(_QUICK_FIT_STEPS, steps)
         for budget in sorted({quick, max(quick, steps // 5), steps}):
             with suppress(*UNAFFORDABLE):
+                # Some fits take their time whatever the deadline, which only one of them may do.
+                if budget > quick or len(self.setting.targets) > 1:
+                    work.check()
                 rule, proved = trace.best_fit(self.labels, dataclasses.replace(work, budget=budget))
                 rule, errors = rule._fitted_on(trace.points), trace.errors(rule, self.labels, work)
                 exact = errors == 0 or bool(proved and family.exact)
@@ -68,11 +72,14 @@ class Learning:
             self.notes.append("its rules label no new points, so there is no cross-validation")
             return
         try:
-            error = cross_validated_error(trace, self.labels, self.setting.folds, work)
+            error, hurried = cross_validated_error(trace, self.labels, self.setting.folds, work)
         except UNAFFORDABLE:
             self.notes.append("the cross-validation did not end in time")
-        else:
-            self.found["cv_error"] = error
+            return
+        self.found["cv_error"] = error
+        # The clock cannot cut a model's fit short.
+        if hurried and not isinstance(trace.family, Estimator):
+            self.notes.append("the clock cut its fits short, so more time may lower its errors")
 
     def bound_risk(self, family: Family, most: int) -> None:
         """The better of two bounds, each with half of this row's η.

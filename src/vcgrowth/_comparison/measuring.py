@@ -41,10 +41,9 @@ def measure(name: str, family: Family, setting: Setting, work: Work) -> tuple[Ro
     try:
         measurement.run(work)
     except NotWithinError as error:
-        for part in (capacity, *learnings):
-            part.found.clear()
-            part.notes.clear()
-        capacity.notes.append(str(error))
+        capacity.found, capacity.notes = {}, [str(error)]
+        for learning in learnings:
+            learning.found, learning.notes = {}, []
     seconds = time.monotonic() - start
 
     def row(*parts: Capacity | Learning) -> Row:
@@ -86,7 +85,7 @@ class _Measurement:
             # A stage pays only in part for the overruns of others.
             now, own, used = time.monotonic(), (stage.end - used) * seconds, stage.end
             deadline = max(start + used * seconds, now + own / 2)
-            deadline = min(deadline, now + 2 * stage.steps * seconds, last)
+            deadline = min(deadline, now + 2 * max(stage.steps * seconds, own), last)
             if stage.run == self._certify:
                 # Earlier stages saw the held-out rows, so their time must not set that of the fit.
                 deadline = min(now + _CERTIFYING_SHARE * seconds, last)

@@ -36,8 +36,9 @@ def render(comparison: "Comparison") -> str:
 
 def _statement(comparison: "Comparison") -> Statement | None:
     """The recommended row's certified rule, or failing that, its fit to all rows."""
-    row = comparison.recommended
-    rule = row and (row.certificate.rule if row.certificate else row.rule)
+    if (row := comparison.recommended) is None:
+        return None
+    rule = row.rule if row.certificate is None else row.certificate.rule
     if rule is None:
         return None
     names = comparison.columns or [f"x[{column}]" for column in range(comparison.dim)]

@@ -6,11 +6,13 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
 from vcgrowth._base import checks
 from vcgrowth._base.files import replacing
 from vcgrowth._base.results import Result, digits
+from vcgrowth._base.tables import Html, column_table, titled
 from vcgrowth._comparison import wording
 from vcgrowth._comparison.row import Row
 from vcgrowth._families.protocol.family import Family
@@ -115,6 +117,15 @@ class Comparison(Result):
 
     def __repr__(self) -> str:
         return "\n\n".join("\n".join(_lines(part)) for part in wording.paragraphs(self))
+
+    def _repr_html_(self) -> Html:
+        parts = (
+            column_table(*part)
+            if isinstance(part, wording.Table)
+            else Html("".join(f"<p>{escape(line)}</p>" for line in part))
+            for part in wording.paragraphs(self)
+        )
+        return titled("Comparison", *parts)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as plain values for `json.dumps`; `best` and `recommended` as names."""

@@ -167,6 +167,8 @@ def spending(comparison: "Comparison") -> list[str]:
     """How η is split."""
     if not (eta := comparison.eta):
         return []
+    if not any(row.certificate for part in comparison._parts() for row in part):
+        return [f"With probability 1 - {eta:g}, all the risk bounds hold at once."]
     classes, families = len(comparison._parts()), len(comparison.rows)
     among = f"{families} {'family' if families == 1 else 'families'}"
     among += f" times {classes} classes" if classes > 1 else ""

@@ -117,7 +117,8 @@ class _Measured(NamedTuple):
 
 def _measured(row: Row, kind: str, whole: int) -> _Measured:
     found: list[tuple[int, float, bool]] = []
-    intervals, ceiling, unit = [], None, whole if kind == "entropy" else 1
+    intervals: list[tuple[float, float, float]] = []
+    ceiling, unit = None, whole if kind == "entropy" else 1
     if kind == "growth" and row.growth is not None:
         bits = np.array([math.log2(max(count, 1)) for count in row.growth.counts])
         # What is found on fewer points is found on more, unless rules may abstain.
@@ -211,7 +212,8 @@ def _short(name: str, letters: int = _LONGEST_NAME) -> str:
 def _key(label: str, **style: Any) -> Any:
     from matplotlib.lines import Line2D
 
-    return Line2D([], [], label=label, **{"linestyle": "", "ms": 5} | style)
+    style = {"linestyle": "", "ms": 5} | style
+    return Line2D([], [], label=label, **style)
 
 
 def _marker_keys(comparison: "Comparison", kind: str, colour: str) -> list[Any]:

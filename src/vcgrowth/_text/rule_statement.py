@@ -69,5 +69,7 @@ def _condition(rule: Rule, names: Sequence[str], context: Context) -> tuple[str,
     if isinstance(rule, BallRule):
         centre = zip(names, rule.centre, strict=True)
         lead = f"Label 1 where the sum of these terms is at most {number(rule.squared_radius)}:"
-        return lead, [f"({name} {'+' if x < 0 else '-'} {number(abs(x))})^2" for name, x in centre]
+        return lead, [
+            f"({name} {'+' if x < 0 else '-'} {number(max(x, -x))})^2" for name, x in centre
+        ]
     return None
