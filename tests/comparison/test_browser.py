@@ -1,6 +1,7 @@
 """The report as a headless Chromium lays it out."""
 
 import shutil
+import time
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,10 @@ def page(tmp_path_factory):
     age = np.arange(60)
     y = pd.Series(np.where((age > 20) & (age < 45), "yes", "no"), name="works")
     path = tmp_path_factory.mktemp("report") / "report.html"
-    vg.compare(families, pd.DataFrame({"age": age}), y, sizes=[2], cv=2).to_html(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: 0.0)
+        table = vg.compare(families, pd.DataFrame({"age": age}), y, sizes=[2], time_limit=0.01)
+    table.to_html(path)
     return path.as_uri()
 
 

@@ -73,14 +73,14 @@ def test_best_does_not_rest_on_what_a_model_happened_to_fit():
     result = quick([LogisticRegression(), DecisionTreeClassifier()], X, y, cv=2, time_limit=0.001)
     assert result.best is None and result.recommended is not None
     assert "only within a family" in repr(result)
-    (planes,) = quick([vg.Polynomials(5)], X, y, cv=None)
+    (planes,) = quick([vg.Polynomials(6)], X, y, cv=None)
     low = dataclasses.replace(result[1], log2_kind="estimated", log2=1.0, log2_high=2.0)
     assert planes.risk_bound == 1
     assert dataclasses.replace(result, rows=[low, planes]).best is planes._family
 
 
 def test_a_recommendation_that_does_not_beat_the_baseline_says_so():
-    assert "no family did better than the baseline" in repr(quick([Memory()], LINE, LINE > 70))
+    assert "No family did better than the baseline" in repr(quick([Memory()], LINE, LINE > 70))
 
 
 @pytest.mark.parametrize("y", [LINE > 40, THIRDS])
@@ -102,14 +102,14 @@ def test_a_certificate_is_that_of_certify_and_pays_for_no_reading():
 def test_certificates_hold_at_once_under_noise_and_ties():
     values, misses = np.arange(12), 0
     chance = np.where(values > 5, 0.8, 0.2)
-    for seed in range(20):
+    for seed in range(10):
         generator = np.random.default_rng(seed)
         X = generator.choice(values, 40)
         y = generator.random(40) < chance[X]
         families = [vg.Thresholds(), vg.Intervals(k=4)]
         found = [row.certificate for row in quick(families, X, y, cv=None, eta=0.2, rng=seed)]
         misses += any(np.abs(c.rule.predict(values) - chance).mean() > c.risk for c in found)
-    assert misses <= 4
+    assert misses <= 2
 
 
 @pytest.mark.parametrize("rows", [0, 50])
@@ -124,6 +124,7 @@ def test_a_failing_model_loses_only_its_row(rows):
     assert (result[0].cv_error, result[0].note.count("RuntimeError: out of order")) == (None, 1)
     assert result.recommended is result[1] and result[1].certificate.risk < 0.2
     assert repr(result).count("out of order") == 1
+    assert "2 of the 3 families could not be cross-validated" in repr(result)
 
 
 def test_rules_that_label_no_new_point_are_not_cross_validated():

@@ -134,8 +134,10 @@ def assessment(comparison: "Comparison") -> list[str]:
     if row is None or row.cv_error is None:
         return [constant]
     lines = [f"Its cross-validated error is {rate_text(row.cv_error)}. {constant}"]
+    if others := sum(each.cv_error is None for each in comparison.rows):
+        lines.append(f"{others} of the {len(comparison)} families could not be cross-validated.")
     if row.cv_error >= baseline:
-        lines.append("So no family did better than the baseline.")
+        lines.append("No family did better than the baseline.")
     if row.certificate is None or row.certificate.risk >= 1:
         return [*lines, "Nothing is certified about the risk of the recommended rule."]
     risk = row.certificate.risk
