@@ -212,7 +212,7 @@ def _short(name: str, letters: int = _LONGEST_NAME) -> str:
 def _key(label: str, **style: Any) -> Any:
     from matplotlib.lines import Line2D
 
-    style = {"linestyle": "", "ms": 5} | style
+    style = {"linestyle": "", "ms": 5, **style}
     return Line2D([], [], label=label, **style)
 
 
