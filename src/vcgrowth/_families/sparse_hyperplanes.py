@@ -25,7 +25,6 @@ from vcgrowth._families.protocol.growth import GrowthFunction, bounded_growth
 from vcgrowth._families.protocol.lifted import COVER
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace, prepared
-from vcgrowth._points import Points
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import until_spent
 
@@ -107,7 +106,7 @@ class _SparseTrace(Trace["SparseHyperplanes"]):
 
     def _rule(self, columns: Sequence[int], labels: Labels, work: Work) -> Rule:
         points = self.points
-        piece = Points(points.values[:, columns], [points.reading[j] for j in columns])
+        piece = points.in_columns(np.array(columns, dtype=np.intp))
         rule = Hyperplanes()._trace_on(piece).separate(labels, work)
         assert isinstance(rule, HyperplaneRule)
         used = dict(zip(columns, rule.weights, strict=True))
@@ -145,7 +144,7 @@ class _SparseTrace(Trace["SparseHyperplanes"]):
             rule, proved = self._dense.best_fit(labels, work, weights)
             assert isinstance(rule, HyperplaneRule)
             return SparseRule(rule.weights, rule.bias, _reading=self.points.reading), proved
-        fit = forward_selection(self._vectors(essential), labels, self.family.k, work, weights)
+        fit = forward_selection(self.points, labels, self.family.k, work, weights)
         proved = False
         with until_spent(work):
             if fit.errors and (columns := self._holding(labels, work)) is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from vcgrowth._algorithms.linear.fit.cheapest_chamber import cheapest_below
 from vcgrowth._algorithms.linear.fit.fewest_errors import fewest_errors
+from vcgrowth._algorithms.linear.lifting import lift
 from vcgrowth._algorithms.linear.matroid import merge_parallel
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._algorithms.linear.sparse.pieces import PIECE_STEPS, Pieces
@@ -15,6 +16,8 @@ from vcgrowth._base.types import Array, Integers, Labels
 from vcgrowth._base.weights import Weights, net_votes, or_ones, weight_of
 from vcgrowth._exact.rank import find_basis
 from vcgrowth._kernels.control import StopFlag
+from vcgrowth._points import Points
+from vcgrowth._points.mantissas import mantissas
 from vcgrowth._work import Work
 from vcgrowth._work.unfinished import until_spent
 
@@ -32,31 +35,34 @@ class SparseFit(NamedTuple):
 
 
 def forward_selection(
-    vectors: Integers, labels: Labels, most: int, work: Work, weights: Weights = None
+    points: Points, labels: Labels, most: int, work: Work, weights: Weights = None
 ) -> SparseFit:
-    """Add the column that helps most, until `most` are chosen or the budget or the time ends."""
+    """Add the column that helps most, until `most` are chosen or the budget or the time ends.
+
+    Only the columns that are tried are made integers, since all of a wide table would take long.
+    """
     ones, zeros = weight_of(labels, weights), weight_of(~labels, weights)
     best = SparseFit(min(ones, zeros), [], np.full(len(labels), ones > zeros))
     chosen, fits = list[int](), int(min(work.budget or np.inf, _SELECTION_STEPS)) // _FIT_STEPS
     with until_spent(work):
-        for _ in range(min(most, vectors.shape[1] - 1)):
+        for _ in range(min(most, points.dim)):
             if not best.errors:
                 break
             residuals = (labels.astype(float) - best.labels) * or_ones(weights, len(labels))
-            candidates = _promising(vectors, residuals, chosen)[: max(fits // most, 1)]
+            candidates = _promising(points, residuals, chosen)[: max(fits // most, 1)]
             found = []
             for column in candidates:
                 work.check()
                 brief = work.capped(_FIT_STEPS)
-                found.append(_fit(vectors, labels, [*chosen, column], brief, weights))
+                found.append(_fit(points, labels, [*chosen, column], brief, weights))
                 best = min(best, found[-1], key=lambda fit: fit.errors)
             chosen = min(found, key=lambda fit: fit.errors, default=best).columns
     return best
 
 
-def _promising(vectors: Integers, residuals: Array, chosen: list[int]) -> list[int]:
+def _promising(points: Points, residuals: Array, chosen: list[int]) -> list[int]:
     """The other columns, by their correlation with the errors so far."""
-    values = Halfspaces(vectors, np.ones(len(vectors), dtype=bool), Work(budget=None)).image[:, 1:]
+    values = mantissas(points, centred=True).values
     values = values - values.mean(axis=0)
     scores = abs(residuals @ values) / (np.linalg.norm(values, axis=0) + 1e-300)
     return [
@@ -65,9 +71,9 @@ def _promising(vectors: Integers, residuals: Array, chosen: list[int]) -> list[i
 
 
 def _fit(
-    vectors: Integers, labels: Labels, columns: list[int], work: Work, weights: Weights
+    points: Points, labels: Labels, columns: list[int], work: Work, weights: Weights
 ) -> SparseFit:
-    piece = vectors[:, [0, *(column + 1 for column in columns)]]
+    piece = lift(points.in_columns(np.array(columns)), work.unmetered()).vectors
     plane, _ = fewest_errors(piece, labels, work, costs=weights)
     given = Halfspaces(piece, np.ones(len(labels), dtype=bool), work.unmetered()).signs(plane) > 0
     return SparseFit(weight_of(given != labels, weights), columns, given)
