@@ -139,7 +139,6 @@ class _SparseTrace(Trace["SparseHyperplanes"]):
         return deciding.absent_from(self.iter_packed(work), len(self))
 
     def best_fit(self, labels: Labels, work: Work, weights: Weights = None) -> tuple[Rule, bool]:
-        essential = Work(workers=work.workers, budget=None, stop=work.stop)
         if self.family.k >= self.points.dim:
             rule, proved = self._dense.best_fit(labels, work, weights)
             assert isinstance(rule, HyperplaneRule)
@@ -152,7 +151,7 @@ class _SparseTrace(Trace["SparseHyperplanes"]):
             if fit.errors:
                 fit = best_piece(self._pieces(work), labels, fit, work, weights)
             proved = True
-        return self._rule(fit.columns, fit.labels, essential), proved
+        return self._rule(fit.columns, fit.labels, work.unlimited()), proved
 
 
 @dataclass(frozen=True)

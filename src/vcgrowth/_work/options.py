@@ -78,6 +78,10 @@ class Work:
         """The same options without a budget."""
         return dataclasses.replace(self, budget=None, meter=None)
 
+    def unlimited(self) -> "Work":
+        """For a last step that turns what was found into an answer: no budget, and no deadline."""
+        return Work(workers=self.workers, budget=None, stop=self.stop)
+
     def spend(self, steps: float) -> None:
         """Count steps that are about to be done outside a kernel, and `check`."""
         if self.meter is not None:

@@ -70,7 +70,7 @@ class Slot:
             rows, brief = np.flatnonzero(costs), work.capped(_BRIEF_STEPS)
             rule, _ = self.trace.take(rows).best_fit(wanted[rows], brief, rounded(costs[rows]))
             if labels_new_points(rule):
-                return Choice(self.trace.predictions(rule, work), rule)
+                return Choice(self.trace.predictions(rule, work.unlimited()), rule)
         return self._cheapest(wanted, costs, int(costs.sum()) + 1, work)
 
     def _cheapest(self, wanted: Labels, costs: Array, bound: int, work: Work) -> Choice | None:
@@ -83,6 +83,8 @@ class Slot:
 
     def rule(self, choice: Choice, work: Work) -> Rule:
         # A rule for some of the points may be barred on others, as a plane through them is.
+        if choice.rule is not None and self.trace.confirms(choice.rule, choice.labels):
+            return choice.rule
         found = self.trace.separate(choice.labels, work)
         if not isinstance(rule := found if isinstance(found, Rule) else choice.rule, Rule):
             raise ValueError(f"{self.trace.family!r} refused a labelling that it had listed")

@@ -1,5 +1,6 @@
 """Families whose rules pass the labels of several rules through a threshold gate."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -160,8 +161,8 @@ class GatedTrace(Trace[G]):
         def cost(circuit: Circuit) -> int:
             return int(costs[circuit.labels != wanted].sum())
 
-        # The first rule and the last step must not be cut short.
-        essential = Work(workers=work.workers, budget=work.budget, stop=work.stop)
+        # The budget must not cut short the first rule or the last step.
+        essential = dataclasses.replace(work.local(), meter=None)
         circuits = (
             Circuit(gate, choices)
             for gate in self._simple_gates()
@@ -185,7 +186,7 @@ class GatedTrace(Trace[G]):
                 assert isinstance(found, Circuit)
                 best = found
             complete = True
-        return fitting.Found(best.labels, complete, self._rule_of(best, essential.unmetered()))
+        return fitting.Found(best.labels, complete, self._rule_of(best, essential.unlimited()))
 
     def _below(self, wanted: Labels, costs: Array, bound: int, work: Work) -> Labels | None:
         target, work = target_of(wanted, costs), self._metered("fitting", work)
