@@ -15,6 +15,8 @@ from setuptools.modified import newer_group
 STRICT_MATH = ["-fno-fast-math", "-fno-unsafe-math-optimizations"]
 # Contraction would turn exactly zero determinants into rounding noise.
 FLAGS = ["-std=c11", *STRICT_MATH, "-ffp-contract=off", "-fvisibility=hidden"]
+# Clang 20 and 22 drop stores of zeros to memory from calloc even where a loop has changed it.
+FLAGS += ["-fno-builtin-calloc"]
 # Fast math would link crtfastmath.o, which turns on flush-to-zero in whoever imports us. Only a
 # later -O undoes -Ofast.
 LINK_FLAGS = [*STRICT_MATH, "-ffp-contract=off", "-O3"]
