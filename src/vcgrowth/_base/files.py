@@ -37,7 +37,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            if target.exists():
+            # The only mode on Windows is read-only, and such a draft could not be removed.
+            if os.name == "posix" and target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:

@@ -71,9 +71,6 @@ def plain_failures() -> Iterator[None]:
         sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-    except BrokenPipeError:
-        _discard_output()
-        sys.exit(_PIPE_CLOSED)
     except click.UsageError as error:
         raise InputError(" ".join(error.format_message().split())) from None
     except MemoryError:
@@ -81,6 +78,8 @@ def plain_failures() -> Iterator[None]:
     except OSError as error:
         if error.filename is None:
             _discard_output()
+        if _is_closed_pipe(error):
+            sys.exit(_PIPE_CLOSED)
         # Every other file that is written puts its name into the error.
         name = error.filename or ("standard output" if error.errno in _NO_ROOM else None)
         place = "" if name is None else f"{name}: "
@@ -94,6 +93,12 @@ def plain_failures() -> Iterator[None]:
     finally:
         signal.signal(signal.SIGTERM, on_terminate)
         sys.set_int_max_str_digits(digit_limit)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows reports a write to one as an invalid argument.
+    invalid_write = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and invalid_write)
 
 
 def _discard_output() -> None:

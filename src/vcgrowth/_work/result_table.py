@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
+from urllib.parse import quote
 from zlib import crc32
 
 from vcgrowth._base.files import replacing
@@ -52,8 +53,10 @@ def _tasks(database: sqlite3.Connection, stage: str) -> list[str]:
 
 @contextmanager
 def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    # SQLite refuses the host that `as_uri` makes of a Windows share.
+    address = f"file:{quote(bytes(path), safe='')}?mode=rw"
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True)) as database, database:
+        with closing(sqlite3.connect(address, uri=True)) as database, database:
             yield database
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
