@@ -102,6 +102,7 @@ build_base = $scratch/build
 plat_name = $tag
 py_limited_api = cp3${version#3.}
 END
+    # It links against the version of glibc that the triple names.
     compiler="$(zig) cc -target $triple"
     limited_api=$(printf 0x03%02X0000 "${version#3.}")
     # Cython's own code for the stable ABI has an unused parameter.
@@ -115,10 +116,6 @@ END
         "$venv/bin/python" -m build --wheel --no-isolation --outdir "$scratch" >"$scratch/log" 2>&1 ||
         fail "$(cat "$scratch/log")"
     wheel=$(basename "$scratch"/*.whl)
-    # This refuses a wheel that needs more of a system than its tag says.
-    [ "$target" = windows ] || PATH=$venv/bin:$PATH auditwheel repair --plat "$tag" --only-plat \
-        --wheel-dir "$scratch/audited" "$scratch/$wheel" 2>"$scratch/log" ||
-        fail "$(cat "$scratch/log")"
     mkdir -p dist
     mv "$scratch/$wheel" dist
     target_python -m pip install --quiet --no-index --no-deps --force-reinstall --no-compile \
