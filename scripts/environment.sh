@@ -74,6 +74,8 @@ print(*tomllib.load(sys.stdin.buffer)["build-system"]["requires"], sep="\n")' <p
     # Compiled kernels are kept, unless the last build was killed and may have left half of one.
     [ -e "$records/built" ] || rm -rf "$records/lib" build/cython
     rm -f "$records/built"
+    # Cython does not notice that its settings have changed.
+    [ ! -d build/cython ] || find build/cython -name '*.c' ! -newer setup.py -delete
     printf '[build_ext]\nbuild_lib = .venv/vcgrowth/lib\n' >"$records/build.cfg"
     export DIST_EXTRA_CONFIG="$records/build.cfg"
     if [ "$installed" = "$settings" ]; then
