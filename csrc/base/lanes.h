@@ -6,9 +6,10 @@
  *               and twice elsewhere, so a proof must hold for either. lanes_exchange(a, d) swaps
  *               the lanes whose numbers differ by the bit d.
  *   lane_mask   The lanes where a comparison holds. mask_bits has a bit for each.
- *   words       WORDS = 2·LANES numbers of 32 bits, in memory. A comparison of them with one number
- *               gives a bit for each. places_of_bits lists first + i for each such bit i, may write
- *               WORDS entries, and returns how many count. */
+ *   words       WORDS = 2·LANES numbers of 32 bits, in memory. A comparison gives a bit for each.
+ *               places_of_bits lists first + i for each such bit i, may write WORDS entries, and
+ *               returns how many count.
+ *   floats      FLOATS of them, in memory. A comparison with one number gives a bit for each. */
 #ifndef VCG_LANES_H
 #define VCG_LANES_H
 
@@ -27,6 +28,8 @@
 #define VCG_TARGET(names) VCG_PRAGMA(GCC push_options) VCG_PRAGMA(GCC target(names))
 #define VCG_TARGET_END VCG_PRAGMA(GCC pop_options)
 #endif
+
+enum { FLOATS = 32 };
 
 #if defined(VCG_LANES_AVX512)
 #include "base/lanes/avx512.h"

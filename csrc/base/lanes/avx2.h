@@ -51,13 +51,24 @@ static inline unsigned words_at_least(const int32_t *a, const int32_t *b) {
                                       _mm256_loadu_si256((const __m256i *)a));
     return 255 ^ (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(less));
 }
-static inline unsigned floats_below(const float *a, float mark) {
-    __m256 holds = _mm256_cmp_ps(_mm256_set1_ps(mark), _mm256_loadu_ps(a), _CMP_GT_OQ);
-    return (unsigned)_mm256_movemask_ps(holds);
+/* Packing interleaves the halves of the four vectors, and the permutation undoes that. */
+static inline uint32_t float_bits(const __m256 holds[4]) {
+    __m256i low = _mm256_packs_epi32(_mm256_castps_si256(holds[0]), _mm256_castps_si256(holds[1]));
+    __m256i high = _mm256_packs_epi32(_mm256_castps_si256(holds[2]), _mm256_castps_si256(holds[3]));
+    __m256i bytes = _mm256_packs_epi16(low, high), order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order));
 }
-static inline unsigned floats_up_to(const float *a, float mark) {
-    __m256 holds = _mm256_cmp_ps(_mm256_set1_ps(mark), _mm256_loadu_ps(a), _CMP_GE_OQ);
-    return (unsigned)_mm256_movemask_ps(holds);
+static inline uint32_t floats_below(const float *a, float mark) {
+    __m256 holds[4];
+    for (int k = 0; k < 4; k++)
+        holds[k] = _mm256_cmp_ps(_mm256_set1_ps(mark), _mm256_loadu_ps(a + 8 * k), _CMP_GT_OQ);
+    return float_bits(holds);
+}
+static inline uint32_t floats_up_to(const float *a, float mark) {
+    __m256 holds[4];
+    for (int k = 0; k < 4; k++)
+        holds[k] = _mm256_cmp_ps(_mm256_set1_ps(mark), _mm256_loadu_ps(a + 8 * k), _CMP_GE_OQ);
+    return float_bits(holds);
 }
 static inline int places_of_bits(int32_t *to, unsigned bits, int first) {
     int count = 0;

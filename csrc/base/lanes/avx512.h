@@ -55,11 +55,17 @@ static inline lanes lanes_select(lane_mask m, lanes a, lanes otherwise) {
 static inline unsigned words_at_least(const int32_t *a, const int32_t *b) {
     return _mm512_cmpge_epi32_mask(_mm512_loadu_si512(a), _mm512_loadu_si512(b));
 }
-static inline unsigned floats_below(const float *a, float mark) {
-    return _mm512_cmp_ps_mask(_mm512_set1_ps(mark), _mm512_loadu_ps(a), _CMP_GT_OQ);
+static inline uint32_t floats_below(const float *a, float mark) {
+    __m512 marks = _mm512_set1_ps(mark);
+    uint32_t low = _mm512_cmp_ps_mask(marks, _mm512_loadu_ps(a), _CMP_GT_OQ);
+    uint32_t high = _mm512_cmp_ps_mask(marks, _mm512_loadu_ps(a + 16), _CMP_GT_OQ);
+    return high << 16 | low;
 }
-static inline unsigned floats_up_to(const float *a, float mark) {
-    return _mm512_cmp_ps_mask(_mm512_set1_ps(mark), _mm512_loadu_ps(a), _CMP_GE_OQ);
+static inline uint32_t floats_up_to(const float *a, float mark) {
+    __m512 marks = _mm512_set1_ps(mark);
+    uint32_t low = _mm512_cmp_ps_mask(marks, _mm512_loadu_ps(a), _CMP_GE_OQ);
+    uint32_t high = _mm512_cmp_ps_mask(marks, _mm512_loadu_ps(a + 16), _CMP_GE_OQ);
+    return high << 16 | low;
 }
 static inline int places_of_bits(int32_t *to, unsigned bits, int first) {
     __m512i places = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);

@@ -89,13 +89,19 @@ static inline unsigned words_at_least(const int32_t *a, const int32_t *b) {
     return word_bits(vcgeq_s32(vld1q_s32(a), vld1q_s32(b)),
                      vcgeq_s32(vld1q_s32(a + 4), vld1q_s32(b + 4)));
 }
-static inline unsigned floats_below(const float *a, float mark) {
+static inline uint32_t floats_below(const float *a, float mark) {
     float32x4_t marks = vdupq_n_f32(mark);
-    return word_bits(vcltq_f32(vld1q_f32(a), marks), vcltq_f32(vld1q_f32(a + 4), marks));
+    uint32_t bits = 0;
+    for (int i = 0; i < FLOATS; i += WORDS, a += WORDS)
+        bits |= word_bits(vcltq_f32(vld1q_f32(a), marks), vcltq_f32(vld1q_f32(a + 4), marks)) << i;
+    return bits;
 }
-static inline unsigned floats_up_to(const float *a, float mark) {
+static inline uint32_t floats_up_to(const float *a, float mark) {
     float32x4_t marks = vdupq_n_f32(mark);
-    return word_bits(vcleq_f32(vld1q_f32(a), marks), vcleq_f32(vld1q_f32(a + 4), marks));
+    uint32_t bits = 0;
+    for (int i = 0; i < FLOATS; i += WORDS, a += WORDS)
+        bits |= word_bits(vcleq_f32(vld1q_f32(a), marks), vcleq_f32(vld1q_f32(a + 4), marks)) << i;
+    return bits;
 }
 static inline int places_of_bits(int32_t *to, unsigned bits, int first) {
     int count = 0;

@@ -88,8 +88,26 @@ static inline lanes lanes_select(lane_mask m, lanes a, lanes otherwise) {
 static inline unsigned words_at_least(const int32_t *a, const int32_t *b) {
     BITWISE(WORDS, a[i] >= b[i]);
 }
-static inline unsigned floats_below(const float *a, float mark) { BITWISE(WORDS, a[i] < mark); }
-static inline unsigned floats_up_to(const float *a, float mark) { BITWISE(WORDS, a[i] <= mark); }
+/* By way of bytes, which compilers can fill with vector instructions. */
+static inline uint32_t float_bits(const uint8_t holds[FLOATS]) {
+    uint32_t bits = 0;
+    for (int i = 0; i < FLOATS; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, holds + i, sizeof eight);
+        bits |= (uint32_t)(vcg_little_endian(eight) * UINT64_C(0x0102040810204080) >> 56) << i;
+    }
+    return bits;
+}
+static inline uint32_t floats_below(const float *a, float mark) {
+    uint8_t holds[FLOATS];
+    for (int i = 0; i < FLOATS; i++) holds[i] = a[i] < mark;
+    return float_bits(holds);
+}
+static inline uint32_t floats_up_to(const float *a, float mark) {
+    uint8_t holds[FLOATS];
+    for (int i = 0; i < FLOATS; i++) holds[i] = a[i] <= mark;
+    return float_bits(holds);
+}
 static inline int places_of_bits(int32_t *to, unsigned bits, int first) {
     for (int i = 0; i < WORDS; i++) to[i] = first + vcg_set_bits[bits][i];
     return (int)(UINT64_C(0x4332322132212110) >> 4 * bits & 15);

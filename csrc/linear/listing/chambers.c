@@ -15,6 +15,8 @@
 
 typedef uint64_t word;
 
+enum { TABLED_LINKS = 3 };
+
 /* An earlier pivot. No column before `start` uses it, whatever the last pivot is. */
 typedef struct {
     const vcg_row *row;
@@ -31,7 +33,7 @@ struct vcg_writer {
     word *trees;  /* per free link: the columns whose signs follow from it */
     word *moving, *flat; /* the columns with a nonzero bottom, and those with no sign yet */
     link *chain;
-    word *positive; /* per link: the last pivots that give `first` a positive coefficient on it */
+    word *flipped; /* per link: see find_flips */
     vcg_cut cuts[VCG_FEW_KEYS];
     word cells[];
 };
@@ -52,7 +54,7 @@ vcg_writer *vcg_writer_new(const vcg_vectors *vectors, vcg_sink *sink) {
     w->flat = w->moving + words;
     w->groups = w->flat + words;
     w->trees = w->groups + links * words;
-    w->positive = w->trees + links * words;
+    w->flipped = w->trees + links * words;
     w->chain = (link *)(w->cells + cells);
     return w;
 }
@@ -94,22 +96,36 @@ VCG_SPECIALISED word bit(const word *bits, size_t e, size_t words) {
     return chosen >> e % 64 & 1;
 }
 
+/* The lowest 8 bits, one in each byte. */
+static inline word spread(word bits) {
+    word copies = (bits & 255) * UINT64_C(0x0101010101010101) & UINT64_C(0x8040201008040201);
+    return (copies + UINT64_C(0x7f7f7f7f7f7f7f7f)) >> 7 & UINT64_C(0x0101010101010101);
+}
+
 static inline void store(uint8_t *to, word bits) {
     bits = vcg_little_endian(bits);
     memcpy(to, &bits, sizeof bits);
 }
 
-VCG_SPECIALISED vcg_status put(vcg_writer *w, vcg_tableau *t, const word *signs, size_t words) {
-    vcg_sink *sink = w->sink;
-    uint8_t *row = sink->next, *opposite = row + w->bytes;
-    word last = signs[words - 1] ^ w->last_word;
-    sink->next = opposite + w->bytes;
+VCG_SPECIALISED uint8_t *put_pair(uint8_t *row, const word *signs, size_t bytes, word last_word,
+                                  size_t words) {
+    uint8_t *opposite = row + bytes;
+    word last = signs[words - 1] ^ last_word;
     for (size_t i = 0; i < words; i++) store(row + 8 * i, signs[i]);
     for (size_t i = 0; i + 1 < words; i++) store(opposite + 8 * i, ~signs[i]);
     store(opposite + 8 * (words - 1), last);
-    if (sink->next != sink->end) return VCG_OK;
+    return opposite + bytes;
+}
+
+static vcg_status flush(vcg_sink *sink, const vcg_tableau *t) {
     if (t->status != VCG_OK) return t->status;
     return vcg_stopped(t->stop) ? VCG_STOPPED : sink->flush(sink);
+}
+
+VCG_SPECIALISED vcg_status put(vcg_writer *w, vcg_tableau *t, const word *signs, size_t words) {
+    vcg_sink *sink = w->sink;
+    sink->next = put_pair(sink->next, signs, w->bytes, w->last_word, words);
+    return sink->next == sink->end ? flush(sink, t) : VCG_OK;
 }
 
 /* Every choice of the free signs after the first, in Gray's order. Past 64 free signs the counter
@@ -186,26 +202,52 @@ static void settle_cut(const vcg_sweep *s, size_t b, vcg_cut *cut, size_t words)
         }
 }
 
+/* Makes `flipped` say, for each link, which last pivots change its group's sign while `first` lies
+ * ahead. Returns in `unusual` those for which another column decides some link. */
+VCG_SPECIALISED void find_flips(vcg_writer *w, const vcg_sweep *s, word *unusual, size_t words) {
+    word opposed = 0 - (word)(s->bottom->value[s->first] < 0);
+    for (size_t k = 0; k < w->links; k++) {
+        const link *own = &w->chain[k];
+        word *flipped = w->flipped + k * words;
+        if (own->start != s->first) memset(unusual, -1, words * sizeof *unusual);
+        s->tableau->loops->crosses(own->row, s->bottom, s->small, s->first, s->limit, flipped,
+                                   unusual);
+        for (size_t i = 0; 64 * i < s->limit; i++) flipped[i] ^= w->state[i] ^ opposed;
+    }
+}
+
+/* For each choice among the first links, the starting signs with those groups changed. */
+VCG_SPECIALISED void tabulate_flips(const vcg_writer *w, size_t tabled, word (*table)[VCG_FEW_WORDS],
+                                    size_t words) {
+    for (size_t i = 0; i < words; i++) table[0][i] = w->state[i];
+    for (size_t k = 0; k < tabled; k++)
+        for (size_t choice = 0; choice < (size_t)1 << k; choice++)
+            for (size_t i = 0; i < words; i++)
+                table[((size_t)1 << k) + choice][i] = table[choice][i] ^ w->groups[k * words + i];
+}
+
 /* The same without sorting, from the columns below each crossing. Most often `first` is the least
  * column that uses each of the pivots, and the signs need no search. */
 VCG_SPECIALISED vcg_status put_cuts(vcg_writer *w, const vcg_sweep *s, size_t words) {
     vcg_tableau *t = s->tableau;
-    size_t first = s->first, limit = s->limit, links = w->links;
+    const size_t first = s->first, limit = s->limit, links = w->links, bytes = w->bytes;
+    const size_t tabled = links < TABLED_LINKS ? links : TABLED_LINKS;
+    const word last_word = w->last_word, *groups = w->groups, *flipped = w->flipped;
     bool exact = vcg_sweep_fits_floats(s);
     t->loops->cuts(s->top, s->bottom, s->small, exact, t->stride, first, limit, w->cuts);
-    word start[VCG_FEW_WORDS], state[VCG_FEW_WORDS], signs[VCG_FEW_WORDS];
+    word state[VCG_FEW_WORDS], signs[VCG_FEW_WORDS], table[1 << TABLED_LINKS][VCG_FEW_WORDS];
     word unusual[VCG_FEW_WORDS] = {0};
-    for (size_t i = 0; i < words; i++) start[i] = w->state[i];
-    for (size_t k = 0; k < links; k++) {
-        const link *own = &w->chain[k];
-        if (own->start != first) memset(unusual, -1, sizeof unusual);
-        t->loops->crosses(own->row, s->bottom, s->small, first, limit, w->positive + k * words,
-                          unusual);
-    }
-    const double *bottom = s->bottom->value;
-    const word *groups = w->groups, *positive = w->positive;
-    vcg_status status = VCG_OK;
-    for (size_t b = first; b < limit && status == VCG_OK; b++) {
+    find_flips(w, s, unusual, words);
+    tabulate_flips(w, tabled, table, words);
+    /* In registers, since a store of bytes might change any memory. */
+    uint8_t *next = w->sink->next, *end = w->sink->end;
+    word choices = 0;
+    for (size_t b = first; b < limit; b++, choices >>= 8) {
+        if (b == first || b % 8 == 0) {
+            choices = 0;
+            for (size_t k = 0; k < tabled; k++)
+                choices |= spread(flipped[k * words + b / 64] >> b % 64) << k;
+        }
         vcg_cut *cut = &w->cuts[b];
         word own = (word)1 << b % 64, differs = 0;
         for (size_t i = 0; i < words; i++) differs |= cut->near[i] ^ (b / 64 == i ? own : 0);
@@ -216,23 +258,31 @@ VCG_SPECIALISED vcg_status put_cuts(vcg_writer *w, const vcg_sweep *s, size_t wo
             /* The least column of a crossing stands for it. */
             if (i < b / 64 || (cut->near[i] & (own | (own - 1))) != own) continue;
         }
-        word past_first = cut->below[first / 64] >> first % 64 & 1;
-        for (size_t i = 0; i < words; i++)
-            signs[i] = state[i] = start[i] ^ cut->below[i] ^ (cut->near[i] & (0 - past_first));
+        word past_first = 0 - (cut->below[first / 64] >> first % 64 & 1);
+        for (size_t i = 0; i < words; i++) state[i] = cut->below[i] ^ (cut->near[i] & past_first);
+        vcg_status status;
         if (unusual[b / 64] & own) {
+            for (size_t i = 0; i < words; i++) state[i] ^= table[0][i];
+            w->sink->next = next;
             status = put_basis(w, s, state, b, words);
-            continue;
+        } else {
+            const word *start = table[(choices ^ past_first) & ((1u << tabled) - 1)];
+            for (size_t i = 0; i < words; i++) signs[i] = start[i] ^ state[i];
+            for (size_t k = tabled; k < links; k++) {
+                word flip = (0 - (flipped[k * words + b / 64] >> b % 64 & 1)) ^ past_first;
+                for (size_t i = 0; i < words; i++) signs[i] ^= groups[k * words + i] & flip;
+            }
+            next = put_pair(next, signs, bytes, last_word, words);
+            if (next != end) continue;
+            w->sink->next = next;
+            status = flush(w->sink, t);
         }
-        word inverted = (bottom[b] < 0) ^ (bottom[first] > 0) ^ past_first;
-        for (size_t k = 0; k < links; k++) {
-            word flip = 0 - ((positive[k * words + b / 64] >> b % 64 & 1) ^ inverted);
-            for (size_t i = 0; i < words; i++) signs[i] ^= groups[k * words + i] & flip;
-        }
-        status = put(w, t, signs, words);
+        if (status != VCG_OK) return status;
+        next = w->sink->next, end = w->sink->end;
     }
-    if (status != VCG_OK) return status;
+    w->sink->next = next;
     for (size_t i = 0; i < words; i++)
-        state[i] = start[i] ^ w->cuts[first].below[i] ^ w->cuts[first].near[i];
+        state[i] = table[0][i] ^ w->cuts[first].below[i] ^ w->cuts[first].near[i];
     return put_basis(w, s, state, first, words);
 }
 

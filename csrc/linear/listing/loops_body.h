@@ -152,9 +152,23 @@ VCG_SPECIALISED void enclose(const vcg_row *top, const vcg_row *bottom, bool sma
     }
 }
 
+/* One word of each cut, from `length` columns. */
+VCG_SPECIALISED void cut_word(const float *restrict low, const float *restrict high, size_t word,
+                              size_t length, size_t first, size_t limit, vcg_cut *restrict cut) {
+    for (size_t b = first; b < limit; b++) {
+        uint64_t below = 0, reached = 0;
+        for (size_t e = 0; e < length; e += FLOATS) {
+            below |= (uint64_t)floats_below(high + 64 * word + e, low[b]) << e;
+            reached |= (uint64_t)floats_up_to(low + 64 * word + e, high[b]) << e;
+        }
+        cut[b].below[word] = below;
+        cut[b].near[word] = reached ^ below;
+    }
+}
+
 static void cuts(const vcg_row *top, const vcg_row *bottom, bool small, bool exact, size_t stride,
                  size_t first, size_t limit, vcg_cut *cut) {
-    _Alignas(64) float low[VCG_FEW_KEYS + WORDS], upper[VCG_FEW_KEYS + WORDS];
+    _Alignas(64) float low[VCG_FEW_KEYS + FLOATS], upper[VCG_FEW_KEYS + FLOATS];
     float *high = exact ? low : upper;
     double middle = top->value[first] / bottom->value[first];
     double scale = bottom->largest / top->largest;
@@ -166,20 +180,12 @@ static void cuts(const vcg_row *top, const vcg_row *bottom, bool small, bool exa
     }
     if (!exact && small) enclose(top, bottom, true, middle, scale, stride, low, high);
     if (!exact && !small) enclose(top, bottom, false, middle, scale, stride, low, high);
-    for (size_t e = 0; e < WORDS; e++) low[stride + e] = high[stride + e] = NAN;
+    for (size_t e = 0; e < FLOATS; e++) low[stride + e] = high[stride + e] = NAN;
     for (size_t word = 0; 64 * word < stride; word++) {
-        const float *lows = low + 64 * word, *highs = high + 64 * word;
-        size_t length = stride - 64 * word < 64 ? stride - 64 * word : 64;
-        for (size_t b = first; b < limit; b++) {
-            uint64_t below = 0, reached = 0;
-            for (size_t e = 0; e < 64; e += WORDS) {
-                if (e >= length) break;
-                below |= (uint64_t)floats_below(highs + e, low[b]) << e;
-                reached |= (uint64_t)floats_up_to(lows + e, high[b]) << e;
-            }
-            cut[b].below[word] = below;
-            cut[b].near[word] = reached ^ below;
-        }
+        if (stride - 64 * word > FLOATS)
+            cut_word(low, high, word, 64, first, limit, cut);
+        else
+            cut_word(low, high, word, FLOATS, first, limit, cut);
     }
 }
 

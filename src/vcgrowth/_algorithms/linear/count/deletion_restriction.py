@@ -18,6 +18,9 @@ from vcgrowth._kernels.control import StopFlag, Undecided
 from vcgrowth._kernels.linear.count import SMALL_ENTRY, count_modular, count_small
 from vcgrowth._work import Work
 
+# A task's tables take about 30 steps a vector to set up, most of them in page faults.
+_TASK_STEPS_PER_VECTOR = 400
+
 
 class Recursion(ModularJob):
     """Half the chambers below a node of the tree, for nonzero vectors of at least 3 coordinates."""
@@ -57,5 +60,7 @@ def recursion_steps(size: int, rank: int) -> int:
 
 def count_by_recursion(vectors: Integers, steps: float, work: Work, stage: str) -> int:
     """The chambers of vectors of which no two are parallel."""
-    tasks, shares = split_tree(len(vectors), vectors.shape[1], steps)
+    # Checkpoints keep the finer cut, which their stored tasks follow.
+    least_steps = 0 if work.journal else _TASK_STEPS_PER_VECTOR * len(vectors)
+    tasks, shares = split_tree(len(vectors), vectors.shape[1], steps, least_steps)
     return 2 * sum(work.map(Recursion(vectors), tasks, shares, "Counting", stage))

@@ -16,9 +16,12 @@ _MOST_STEPS = 2 * 10**8
 _MOST_TASKS = 50_000
 
 
-def split_tree(size: int, rank: int, steps: float) -> tuple[list[list[int]], list[float]]:
+def split_tree(
+    size: int, rank: int, steps: float, least_steps: int = 0
+) -> tuple[list[list[int]], list[float]]:
     """The tasks, largest first, and the part of `steps` that each takes in general position."""
-    wanted = min(max(min(steps // _LEAST_STEPS, _USUAL_TASKS), steps // _MOST_STEPS), _MOST_TASKS)
+    few = min(steps // max(least_steps, _LEAST_STEPS), _USUAL_TASKS)
+    wanted = min(max(few, steps // _MOST_STEPS), _MOST_TASKS)
     if wanted < 2 or rank < 3:
         return [[0, size]], [steps]
     leaves_before = _leaves_before(size, rank)
