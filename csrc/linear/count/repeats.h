@@ -148,6 +148,16 @@ static inline int batch_compare_pairs(batch *b) {
 }
 #endif
 
+/* As places_of_bits, several at a time so that the loop's end is predicted. */
+static inline int places_of_few_bits(int32_t *to, uint64_t bits, int first) {
+    int count = vcg_popcount(bits);
+    do
+        for (int k = 0; k < 6; k++, bits &= bits - 1)
+            *to++ = first + vcg_lowest_bit(bits | UINT64_C(1) << 63);
+    while (bits);
+    return count;
+}
+
 /* List the keys that may equal an earlier one of their group, in order. Returns how many. */
 static inline int batch_find_suspects(batch *shared) {
 #if LANES_INTERSECT
@@ -157,6 +167,15 @@ static inline int batch_find_suspects(batch *shared) {
     const batch b = *shared;
     int found = 0, j = 0;
     batch_link(&b);
+    /* Short vectors seldom hold a suspect, so their bits are gathered before they are listed. */
+    for (; WORDS < 16 && j + 64 <= b.size; j += 64) {
+        uint64_t met = 0;
+        for (int k = 0; k < 64; k += WORDS) {
+            const int32_t *starts = b.group_starts + ((j + k) & b.start_mask);
+            met |= (uint64_t)words_at_least(b.chain + j + k, starts) << k;
+        }
+        found += places_of_few_bits(b.suspects + found, met, j);
+    }
     for (; j + WORDS <= b.size; j += WORDS) {
         unsigned met = words_at_least(b.chain + j, b.group_starts + (j & b.start_mask));
         found += places_of_bits(b.suspects + found, met, j);
