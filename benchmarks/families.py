@@ -23,9 +23,7 @@ def main():
     wine, (X, y) = datasets.load_wine().data, datasets.load_breast_cancer(return_X_y=True)
     show("Count two columns of wine", vg.count, sparse, wine)
     show("Fit two columns of breast cancer", vg.best_fit, sparse, X, y)
-    for k in (2, 3):
-        family = vg.SparseHyperplanes(k)
-        show(f"Estimate {k} columns of breast cancer", vg.estimate_count, family, X, rng=0)
+    show("Estimate two columns of breast cancer", vg.estimate_count, sparse, X, rng=0)
     plane, grid = rng.normal(size=(300, 2)), np.argwhere(np.ones((15, 20)))
     show("Count convex sets on 300 normal points", vg.count, vg.ConvexSets(), plane)
     show("Count convex sets on a 15 × 20 grid", vg.count, vg.ConvexSets(), grid)

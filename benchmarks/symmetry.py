@@ -1,6 +1,7 @@
 """Counts over orbits: the classic sets, and what the search costs on data without symmetry.
 
-`--cube N` counts {0,1}^N alone, and `--checkpoint FILE` lets that run resume.
+`--cube N` counts {0,1}^N alone, and `--resonance N` the resonance arrangement. `--checkpoint FILE`
+lets such a run resume, and `--gib G` raises the limit on its table of flats.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_ste
 from vcgrowth._algorithms.linear.count.planning import count_chambers
 from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits, flats_of_corank_3
+from vcgrowth._base import limits
 from vcgrowth._work import plan_work
 
 
@@ -51,12 +53,12 @@ def search_overhead():
         print(f"{size} random points in R^{dim}: the search adds {searching / counting:.1%}")
 
 
-def one_cube(dim, checkpoint):
+def one_set(name, vectors, checkpoint):
     work = plan_work(
-        progress=True, budget=None, checkpoint=checkpoint, identity=lambda: {"cube": dim}
+        progress=True, budget=None, checkpoint=checkpoint, identity=lambda: {"set": name}
     )
     start = time.perf_counter()
-    print(f"{{0,1}}^{dim}: {count(grid(2, dim), work)}")
+    print(f"{name}: {count(vectors, work)}")
     usage = resource.getrusage(resource.RUSAGE_SELF)
     print(
         f"{time.perf_counter() - start:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, "
@@ -67,10 +69,16 @@ def one_cube(dim, checkpoint):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cube", type=int, metavar="N")
+    parser.add_argument("--resonance", type=int, metavar="N")
     parser.add_argument("--checkpoint", metavar="FILE")
+    parser.add_argument("--gib", type=int, metavar="G")
     options = parser.parse_args()
-    if options.cube:
-        one_cube(options.cube, options.checkpoint)
+    if options.gib:
+        limits.MAX_BYTES = options.gib * 2**30
+    if dim := options.cube:
+        one_set(f"{{0,1}}^{dim}", grid(2, dim), options.checkpoint)
+    elif dim := options.resonance:
+        one_set(f"Resonance, n = {dim}", grid(2, dim)[1:, 1:], options.checkpoint)
     else:
         classic_sets()
         search_overhead()

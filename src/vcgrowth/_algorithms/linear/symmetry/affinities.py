@@ -17,9 +17,13 @@ _MOST_VECTORS = 2048
 _LEAST_RANK = 7
 
 
+def has_anchors(size: int, rank: int) -> bool:
+    return size <= _MOST_VECTORS and rank >= _LEAST_RANK
+
+
 def affinities(products: Products) -> Array | None:
     size, rank = products.left.shape
-    if size > _MOST_VECTORS or rank < _LEAST_RANK:
+    if not has_anchors(size, rank):
         return None
     residues = products.left @ products.right.T % products.prime
     unsigned = np.minimum(residues, products.prime - residues).astype(np.int32)

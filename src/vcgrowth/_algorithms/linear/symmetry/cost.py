@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vcgrowth._algorithms.linear.symmetry.affinities import has_anchors
 from vcgrowth._algorithms.linear.symmetry.jobs import Pushing, Reduced
 from vcgrowth._algorithms.linear.symmetry.stabiliser_chain import Chain
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
@@ -14,6 +15,9 @@ _PILOT_SHARE = 0.02
 _MOST_PILOT_STEPS = 5e8
 _HOPELESS_STEPS = 1e30
 _MOST_OVERESTIMATE = 16
+# With anchors: the share of covers that are moved, and the points of a plane that start pencils.
+# Both were fitted to the times for {0,1}^9, {0,1}^10 and the resonance arrangement.
+_ANCHORED_SHARE, _ANCHORED_POINTS = 0.4, 20
 
 
 class Costs:
@@ -21,6 +25,7 @@ class Costs:
 
     def __init__(self, reduced: Reduced, chain: Chain) -> None:
         self._size, self._rank, self._orbits = reduced.size, reduced.rank, chain.orbit_sizes
+        self._anchored = has_anchors(reduced.size, reduced.rank)
         primes = reduced.primes(0)
         self._prime_count = len(primes)
         self._pair_steps = 2 if primes[0] < TABLE_PRIMES_BELOW else 25 * len(primes)
@@ -37,12 +42,14 @@ class Costs:
     def pushing(self, rank: int, points: float) -> float:
         scored = points + sum(min(orbit, 2 * points) + 3 for orbit in self._orbits)
         moving = 100 + self._size / 16 + self._product_steps * (points + 2) * scored
-        return self._contracting(rank) + self._covers(rank, points) * moving
+        moved = self._covers(rank, points) * (_ANCHORED_SHARE if self._anchored else 1)
+        return self._contracting(rank) + moved * moving
 
     def line_sum(self, points: float) -> float:
         rank = max(self._rank - 3, 0)
         covers = self._covers(rank, points)
-        return self._contracting(rank) + self._pair_steps * covers * (covers / 2 + 20)
+        pencils = _ANCHORED_POINTS if self._anchored else covers / 2 + 20
+        return self._contracting(rank) + self._pair_steps * covers * pencils
 
 
 def mean_size(weights: Weights, flats: Array) -> float:
