@@ -25,20 +25,28 @@ from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
 
 _TRIALS_PER_TASK = 64
+_PILOT_TRIALS, _MOST_PILOT_STEPS = 8, 2 * 10**8
 # The nudged points fail to be in general position with a chance below 2 to the minus this.
 _SAFETY_BITS = 64
 
 
 def trial_steps(pieces: Pieces) -> int:
-    return pieces.decision_steps() + 3000 * pieces.vectors[:, : pieces.k + 1].size
+    """Related columns leave many pieces that only a solve refutes. A few trials show how many."""
+    steps = pieces.decision_steps() + 3000 * pieces.vectors[:, : pieces.k + 1].size
+    if _PILOT_TRIALS * steps > _MOST_PILOT_STEPS:
+        return steps
+    rng, work = random.Random(0), Work(budget=None)
+    drawn = filter(None, (_draw(pieces, rng, work) for _ in range(_PILOT_TRIALS)))
+    return steps + sum(pieces.solving_steps(*each, work) for each in drawn) // _PILOT_TRIALS
 
 
 def sample_counts(pieces: Pieces, samples: int, seed: int, work: Work) -> Estimates:
+    each = trial_steps(pieces)
     what = f"Estimating from {samples} samples on {pieces.size} points"
-    work.require(samples * trial_steps(pieces), what, "Lower samples.")
+    work.require(samples * each, what, "Lower samples.")
     firsts = range(0, samples, _TRIALS_PER_TASK)
     tasks = [[first, min(_TRIALS_PER_TASK, samples - first)] for first in firsts]
-    steps = [trials * trial_steps(pieces) for _, trials in tasks]
+    steps = [trials * each for _, trials in tasks]
     hits = np.concatenate(work.map(_Trials(pieces, seed).run, tasks, steps, "Sampling", "pieces"))
     most = math.log2(min(pieces.bound(pieces.size), 1 << pieces.size))
     return Estimates(np.where(hits, most, -1000), np.full(samples, most), 2.0**-_SAFETY_BITS)
@@ -54,21 +62,32 @@ class _Trials(NamedTuple):
         return [self._is_hit(rng, Work(budget=None, stop=stop)) for _ in range(task[1])]
 
     def _is_hit(self, rng: random.Random, work: Work) -> bool:
-        pieces, rank = self.pieces, self.pieces.k + 1
-        if pieces.bound(pieces.size) >= 1 << pieces.size:
-            coins = np.array([rng.getrandbits(1) for _ in range(pieces.size)], dtype=bool)
-            return pieces.first_holding(coins, work) is not None
-        sizes = [many * cover_count(points, rank) for points, many in pieces.tally]
-        most = pieces.tally[_drawn(sizes, rng)][0]
-        alike = np.flatnonzero(pieces.most_points == most)
-        piece = int(alike[rng.randrange(len(alike))])
-        lines, line_of, _ = merge_parallel(pieces.of(pieces.columns[piece]))
-        if rng.randrange(cover_count(most, rank)) >= cover_count(len(lines), rank):
+        if (drawn := _draw(self.pieces, rng, work)) is None:
             return False
-        labels = nudged_chamber(lines, rng)
-        if labels is None or not isinstance(solve(lines, labels, work), Separator):
-            return False
-        return pieces.first_holding(labels[line_of], work, before=piece) is None
+        labels, piece = drawn
+        holder = self.pieces.first_holding(labels, work, before=piece)
+        return (holder is None) != (piece is None)
+
+
+def _draw(pieces: Pieces, rng: random.Random, work: Work) -> tuple[Labels, int | None] | None:
+    """A labelling with a piece that has it, or None for a miss.
+
+    Where all labellings are fewer than the pieces' bound, it is any labelling, with no piece.
+    """
+    rank = pieces.k + 1
+    if pieces.bound(pieces.size) >= 1 << pieces.size:
+        return np.array([rng.getrandbits(1) for _ in range(pieces.size)], dtype=bool), None
+    sizes = [many * cover_count(points, rank) for points, many in pieces.tally]
+    most = pieces.tally[_drawn(sizes, rng)][0]
+    alike = np.flatnonzero(pieces.most_points == most)
+    piece = int(alike[rng.randrange(len(alike))])
+    lines, line_of, _ = merge_parallel(pieces.of(pieces.columns[piece]))
+    if rng.randrange(cover_count(most, rank)) >= cover_count(len(lines), rank):
+        return None
+    labels = nudged_chamber(lines, rng)
+    if labels is None or not isinstance(solve(lines, labels, work), Separator):
+        return None
+    return labels[line_of], piece
 
 
 def _drawn(weights: Sequence[int], rng: random.Random) -> int:

@@ -83,6 +83,11 @@ class Pieces:
                 return columns, found.weights
         return None
 
+    def solving_steps(self, labels: Labels, before: int | None, work: Work) -> int:
+        """The most that `first_holding` spends on solves."""
+        left = self._unrefuted(labels, self.columns[:before], work)
+        return _DECISION_STEPS * sum(1 for _ in left)
+
     def decision_steps(self) -> int:
         sifting = len(self.columns) * (_PAIRS // 16 << min(self.k, _MOST_ORDERED))
         return 3 * _DECISION_STEPS + sifting + 100 * self._ranks.size
