@@ -1,5 +1,5 @@
 /* What the kernels take from a compiler beyond the C11 that Microsoft's has too. Defining
- * VCG_LIKE_MSVC gives Clang with -fms-extensions the same code as MSVC, so that it can be tested. */
+ * VCG_LIKE_MSVC gives Clang with -fms-extensions the same code as MSVC, for tests. */
 #ifndef VCG_COMPILER_H
 #define VCG_COMPILER_H
 

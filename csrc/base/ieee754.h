@@ -18,7 +18,7 @@
 
 /* 16 and 32 say that only types narrower than float are widened. */
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16 && FLT_EVAL_METHOD != 32
-#error "vcgrowth needs IEEE 754 arithmetic without excess precision: on x86, use -msse2 -mfpmath=sse"
+#error "vcgrowth needs IEEE 754 doubles without excess precision: on x86, use -msse2 -mfpmath=sse"
 #endif
 
 _Static_assert(FLT_RADIX == 2 && DBL_MANT_DIG == 53 && sizeof(0.1) == sizeof(double),

@@ -116,7 +116,8 @@ static double grid_steps(const double *values, int size, double tolerance) {
     if (error > 0.125) return 0;
     for (int i = 1; i + 1 < size; i++) {
         double place = (values[i] - values[0]) / span * steps;
-        if (fabs(place - nearest(place)) > error * steps) steps *= denominator(place, error * steps);
+        if (fabs(place - nearest(place)) > error * steps)
+            steps *= denominator(place, error * steps);
         if (error * steps > 0.125) return 0;
     }
     int levels = 0;

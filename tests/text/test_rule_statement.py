@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import vcgrowth as vg
+from vcgrowth._text.model_rules import readable_rule
 from vcgrowth._text.rule_statement import rule_statement
 
 X = np.random.default_rng(0).integers(-9, 10, (30, 2))
@@ -31,6 +37,26 @@ def test_a_statement_gives_the_labels_of_its_rule(family, dim, y):
     rule = vg.best_fit(family, X[:, :dim], y).rule
     statement = rule_statement(rule, "ab"[:dim])
     assert [as_read(statement, a=a, b=b) for a, b in X.tolist()] == list(rule.predict(X[:, :dim]))
+
+
+@pytest.mark.parametrize(
+    "scalers", [[], [StandardScaler()], [StandardScaler(with_mean=False), MinMaxScaler((-3, 5))]]
+)
+@pytest.mark.parametrize(
+    "model",
+    [LogisticRegression(), RidgeClassifier(), SVC(kernel="linear"), DecisionTreeClassifier()],
+)
+def test_a_simple_model_is_written_in_the_units_of_the_data(scalers, model):
+    rule = vg.best_fit(make_pipeline(*scalers, model), X, X @ [1, 2] + 6 * Y > 3).rule
+    new = np.random.default_rng(1).uniform(-9, 9, (200, 2))
+    assert list(readable_rule(rule.model, 2).predict(new)) == list(rule.predict(new))
+    assert "width" in " ".join(rule_statement(rule, ["width", "height"]).lines)
+
+
+@pytest.mark.parametrize("model", [SVC(), make_pipeline(PolynomialFeatures(), RidgeClassifier())])
+def test_another_model_is_only_named(model):
+    rule = vg.best_fit(model, X, Y).rule
+    assert rule_statement(rule, "ab").lines == [" ".join(repr(rule.model).split())]
 
 
 def test_other_rules_list_their_parameters_by_name():

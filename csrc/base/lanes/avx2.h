@@ -55,7 +55,8 @@ static inline unsigned words_at_least(const int32_t *a, const int32_t *b) {
 static inline uint32_t float_bits(const __m256 holds[4]) {
     __m256i low = _mm256_packs_epi32(_mm256_castps_si256(holds[0]), _mm256_castps_si256(holds[1]));
     __m256i high = _mm256_packs_epi32(_mm256_castps_si256(holds[2]), _mm256_castps_si256(holds[3]));
-    __m256i bytes = _mm256_packs_epi16(low, high), order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    __m256i bytes = _mm256_packs_epi16(low, high);
+    __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
     return (uint32_t)_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order));
 }
 static inline uint32_t floats_below(const float *a, float mark) {

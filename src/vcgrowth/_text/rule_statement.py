@@ -15,6 +15,7 @@ from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._families.stumps import StumpRule
 from vcgrowth._families.thresholds import ThresholdRule
 from vcgrowth._families.tree_rule import TreeRule
+from vcgrowth._text.model_rules import readable_rule
 from vcgrowth._text.rule_fields import ROUNDED_DIGITS, product, rounded, rule_fields
 
 
@@ -30,6 +31,8 @@ def rule_statement(rule: Rule, columns: Sequence[str]) -> Statement:
     if isinstance(rule, TreeRule):
         return Statement("The label is that of the leaf:", rule._lines(columns))
     if isinstance(rule, EstimatorRule):
+        if (readable := readable_rule(rule.model, len(columns))) is not None:
+            return rule_statement(readable, columns)._replace(rounded=True)
         model = " ".join(repr(rule.model).split())
         return Statement("The label is what this fitted model makes of the columns:", [model])
     context = Context(prec=ROUNDED_DIGITS)
