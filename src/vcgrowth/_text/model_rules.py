@@ -50,11 +50,9 @@ def _scaling(steps: list[Any], dim: int) -> tuple[Array, Array] | None:
     scale, shift = np.ones(dim), np.zeros(dim)
     for step in steps:
         if type(step) is StandardScaler:
-            divisor = step.scale_ if step.with_std else 1
-            scale, shift = (
-                scale / divisor,
-                (shift - (step.mean_ if step.with_mean else 0)) / divisor,
-            )
+            mean = step.mean_ if step.with_mean else 0
+            spread = step.scale_ if step.with_std else 1
+            scale, shift = scale / spread, (shift - mean) / spread
         elif type(step) is MinMaxScaler and not step.clip:
             scale, shift = scale * step.scale_, shift * step.scale_ + step.min_
         else:
