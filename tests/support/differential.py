@@ -12,6 +12,7 @@ import os
 import sys
 import time
 import traceback
+import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -22,6 +23,7 @@ import pytest
 
 from tests.support.cases import KINDS, check
 from tests.support.medium import invariants, sets
+from vcgrowth import RoundingWarning
 from vcgrowth._contract.promises import PROMISES
 from vcgrowth._kernels.backend import BACKENDS
 
@@ -87,6 +89,7 @@ def _options(arguments):
 
 def main(arguments=None):
     options = _options(arguments)
+    warnings.simplefilter("ignore", RoundingWarning)
     limits = "" if options.sets == "small" else f" --sets {options.sets}"
     limits += "".join(
         f" --{flag} {value}" for flag in ("family", "check") for value in vars(options)[flag] or []
