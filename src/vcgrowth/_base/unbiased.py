@@ -19,6 +19,8 @@ _RESOLUTION_BITS = 1e-5
 # Above the rounding of any estimate's logarithm.
 _ROUNDING_BITS = 1e-7
 _HUGE_BITS = 900
+# It stands for log₂ of an estimate of 0, since differences of infinities are undefined.
+ZERO_BITS = -1000
 
 
 class Estimates(NamedTuple):

@@ -48,10 +48,8 @@ def _statement(comparison: "Comparison") -> Statement | None:
 def _pictures(comparison: "Comparison", kind: str) -> list[str]:
     sources = []
     for width in (_WIDE, _NARROW):
-        figure, image = (
-            import_extra("matplotlib.figure", "plot").Figure(layout="none"),
-            io.BytesIO(),
-        )
+        figure = import_extra("matplotlib.figure", "plot").Figure(layout="none")
+        image = io.BytesIO()
         draw_for_page(comparison, kind, figure, width)
         figure.savefig(image, format="svg", metadata={"Date": None})
         sources.append(f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}")

@@ -160,8 +160,8 @@ def verdict(comparison: "Comparison") -> str:
     choice = f"Structural risk minimisation chooses {chosen.family}"
     if chosen.risk_bound >= 1:
         return f"{choice}, but every bound is vacuous."
-    weak = ", which is not below the baseline"
-    weak *= baseline is not None and chosen.risk_bound >= baseline
+    is_weak = baseline is not None and chosen.risk_bound >= baseline
+    weak = ", which is not below the baseline" if is_weak else ""
     return f"{choice}. Its rule's risk is at most {risk_text(chosen.risk_bound)}{weak}."
 
 

@@ -1,6 +1,5 @@
 """How far the training error of a family's worst rule falls short of its risk."""
 
-import hashlib
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -21,7 +20,7 @@ from vcgrowth._measures.identity import identity
 from vcgrowth._measures.sampling.fits import SHARED_BUDGET, budget_share
 from vcgrowth._measures.sampling.sources import DataSet, read_sizes
 from vcgrowth._points import read_labels
-from vcgrowth._points.labels import pack
+from vcgrowth._points.labels import fingerprint_of
 from vcgrowth._rounding import warn_about_counts
 from vcgrowth._work import Checkpoint, Progress, plan_work
 from vcgrowth._work.seeds import resumable_seed
@@ -107,7 +106,7 @@ def deviation(
             "deviation",
             family,
             points=trace.points.fingerprint,
-            labels=lambda: hashlib.sha256(pack(labels).tobytes()).hexdigest(),
+            labels=lambda: fingerprint_of(labels),
         ),
     )
     bounds = _bounds(family.growth(trace.points.dim), sizes, eta)

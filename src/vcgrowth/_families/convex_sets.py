@@ -27,7 +27,7 @@ from vcgrowth._families.protocol.growth import GrowthFunction, sauer_growth
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._points import Points
-from vcgrowth._points.labels import pack, unpack
+from vcgrowth._points.labels import on_all_rows
 from vcgrowth._work import Work
 
 # The largest polygon is sought for a bound only if it takes no more than this.
@@ -133,11 +133,10 @@ class _ConvexTrace(Trace["ConvexSets"]):
         work = self._metered("listing", work)
         if (line := self._on_line(work)) is not None:
             return line.iter_packed(work)
-        first, place = self.points.distinct
-        if len(first) > closed_sets.MOST_POINTS:
+        if len(self.points.distinct[0]) > closed_sets.MOST_POINTS:
             return super().iter_packed(work)
         chunks = self._closed_sets(work).iter_packed(work)
-        return (np.ascontiguousarray(pack(unpack(chunk, len(first))[:, place])) for chunk in chunks)
+        return (on_all_rows(chunk, self.points.distinct) for chunk in chunks)
 
     @prepared
     def _largest_polygon(self, work: Work) -> Indices | None:

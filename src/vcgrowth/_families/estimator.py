@@ -1,8 +1,6 @@
 """The labellings that a scikit-learn classifier reproduces when it is fitted to them."""
 
 import dataclasses
-import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,6 +12,7 @@ import numpy as np
 from vcgrowth._base.checks import import_extra
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.quiet import quiet_thread
+from vcgrowth._base.turns import Turns
 from vcgrowth._base.types import Array, Growth, Labels
 from vcgrowth._base.weights import Weights, of_rows, or_ones, weight_of
 from vcgrowth._families.protocol.abilities import Abilities
@@ -35,16 +34,7 @@ _BOUNDING_STEPS = 2 * 10**8
 
 # Fits take turns: liblinear and libsvm keep one random state per process, and so do the filters
 # of warnings.
-_turn = threading.RLock()
-
-
-def _new_turn() -> None:
-    global _turn
-    _turn = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_new_turn)
+_turns = Turns()
 
 
 @contextmanager
@@ -52,7 +42,7 @@ def _quietly() -> Iterator[None]:
     """Labellings that cannot be fitted are expected here, so a model's warnings say nothing."""
     # The model stays in this thread, since workers of its own would not be quiet.
     alone = import_extra("joblib", "sklearn").parallel_config
-    with _turn, quiet_thread(), alone(backend="sequential"):
+    with _turns.lock, quiet_thread(), alone(backend="sequential"):
         yield
 
 

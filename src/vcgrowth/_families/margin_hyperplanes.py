@@ -23,7 +23,7 @@ from vcgrowth._base.types import Array, Growth, Indices, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
 from vcgrowth._base.weights import Weights
 from vcgrowth._families.generic import fitting
-from vcgrowth._families.generic.extension_tree import from_code
+from vcgrowth._families.generic.deciding import absent_from
 from vcgrowth._families.hyperplanes import HyperplaneRule, Hyperplanes
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
@@ -32,14 +32,15 @@ from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace, prepared
 from vcgrowth._points import Points
 from vcgrowth._points.floats import exact_number
-from vcgrowth._points.labels import pack, unpack
+from vcgrowth._points.labels import on_all_rows
 from vcgrowth._work import Work
 
 # The exact optimum has short weights on small tables, so it is preferred while it is this cheap.
-BRIEF_OPTIMUM_STEPS = 10**7
+_BRIEF_OPTIMUM_STEPS = 10**7
 # Floats cannot refute a margin below this many times the image's error.
 _TINY = 2**8
 _RANDOM_PROBES = 64
+_NO_RULE = "no plane of {!r} keeps the margin from all these points; choose a smaller one"
 
 
 def rule_of(found: widest.Widest, points: Points, bias: bool) -> HyperplaneRule:
@@ -141,11 +142,8 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
         if not len(self):
             return super().iter_packed(work)
         work = self._metered("listing the dichotomies of", work)
-        first, place = self.points.distinct
         chunks = self._quickest_search(work).iter_packed(work)
-        if len(first) == len(self):
-            return chunks
-        return (np.ascontiguousarray(pack(unpack(chunk, len(first))[:, place])) for chunk in chunks)
+        return (on_all_rows(chunk, self.points.distinct) for chunk in chunks)
 
     @prepared
     def _capacity(self, work: Work) -> capacity.Capacity:
@@ -193,7 +191,7 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
         found = widest.decisive(geometry, labels, self._margin, work)
         if found.high < self._margin**2:
             return Obstruction(found.support, found.multipliers)
-        if widest.optimal_steps(geometry, found) < BRIEF_OPTIMUM_STEPS:
+        if widest.optimal_steps(geometry, found) < _BRIEF_OPTIMUM_STEPS:
             found = widest.optimal(geometry, labels, found, work.unmetered())
         return rule_of(found, self.points, self._bias)
 
@@ -234,10 +232,7 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
                 return labels
         chunks = self.iter_packed(work)
         require_memory(1 << len(self), f"Trying all labellings of {len(self)} points", "Use fewer.")
-        seen = np.zeros(1 << len(self), dtype=bool)
-        for chunk in chunks:
-            seen[chunk @ (1 << 8 * np.arange(chunk.shape[1]))] = True
-        return None if seen.all() else from_code(int(seen.argmin()), len(self))
+        return absent_from(chunks, len(self))
 
     def some_shattered(self, work: Work) -> Indices:
         if not len(self):
@@ -266,9 +261,6 @@ class _MarginTrace(Trace["MarginHyperplanes"]):
             return fitting.Found(fit.best, complete)
 
         return fitting.best_fit(self, labels, half, search, weights)
-
-
-_NO_RULE = "no plane of {!r} keeps the margin from all these points; choose a smaller one"
 
 
 @dataclass(frozen=True)

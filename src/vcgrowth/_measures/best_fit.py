@@ -1,6 +1,5 @@
 """The rule of a family with the fewest training errors."""
 
-import hashlib
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,7 +14,7 @@ from vcgrowth._families.protocol.family import Family, trace_for
 from vcgrowth._families.protocol.proofs import Rule
 from vcgrowth._measures.identity import identity
 from vcgrowth._points import Points, read_labels
-from vcgrowth._points.labels import pack
+from vcgrowth._points.labels import fingerprint_of
 from vcgrowth._points.weights import read_weights
 from vcgrowth._rounding import warn_about_rule
 from vcgrowth._work import Checkpoint, Progress, Work, plan_work
@@ -111,7 +110,7 @@ def best_fit(
             "best_fit",
             family,
             points=trace.points.fingerprint,
-            labels=lambda: hashlib.sha256(pack(labels).tobytes()).hexdigest(),
+            labels=lambda: fingerprint_of(labels),
             **weighing,
         ),
     )

@@ -61,10 +61,8 @@ def _draw_shares(curve: "FitShare", ax: "Axes", last: int, first: int | None = N
         sizes = np.unique(
             np.linspace(sizes[0] if first is None else first, last, _THEORY_POINTS).astype(int)
         )
-        upper, theory = (
-            np.array([curve._cover.share(size) for size in sizes.tolist()]),
-            "Cover's curve",
-        )
+        upper = np.array([curve._cover.share(size) for size in sizes.tolist()])
+        theory = "Cover's curve"
     ax.plot(sizes, upper, "--", color="0.35", lw=1, label=theory)
     ax.axhline(0.5, color="0.85", linewidth=1, zorder=0)
     return colour

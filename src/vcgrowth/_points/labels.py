@@ -1,12 +1,13 @@
 """Labels as users give them, and labellings as packed bits."""
 
+import hashlib
 from collections.abc import Collection
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from vcgrowth._base.types import Array, Labels, Packed
+from vcgrowth._base.types import Array, Indices, Labels, Packed
 from vcgrowth._points.tables import declared_order
 
 _FEW_CLASSES = 20
@@ -66,6 +67,18 @@ def pack(labellings: Array) -> Packed:
 
 def unpack(packed: Packed, size: int) -> Labels:
     return np.unpackbits(packed, axis=-1, count=size, bitorder="little").view(np.bool_)
+
+
+def on_all_rows(packed: Packed, distinct: tuple[Indices, Indices]) -> Packed:
+    """Labellings of the points in `Points.distinct`, as labellings of all the rows."""
+    first, place = distinct
+    if len(first) == len(place):
+        return packed
+    return np.ascontiguousarray(pack(unpack(packed, len(first))[:, place]))
+
+
+def fingerprint_of(labels: Labels) -> str:
+    return hashlib.sha256(pack(labels).tobytes()).hexdigest()
 
 
 def as_labels(answer: Any, size: int, origin: str) -> Labels:

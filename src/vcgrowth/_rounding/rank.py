@@ -55,8 +55,6 @@ def flat_rank(trace: Trace, survey: Survey) -> list[Finding]:
         return []
 
     def vectors(rows: Indices | slice) -> Integers:
-        if affine and "lifted" in vars(trace):
-            return vars(trace)["lifted"].vectors[rows]
         return lift(trace.points.take(rows), shift=affine).vectors[:, 1 - affine :]
 
     found = _shortfall(values, rows, width, partial(_scalings, survey, affine), vectors, gap=1)
@@ -190,8 +188,7 @@ def _shortfall(
 def _in_dependences(table: Array, rank: int) -> Array:
     """The columns whose axes stick out of the span of the leading singular vectors."""
     lengths = np.linalg.norm(table, axis=0)
-    leading = np.linalg.svd(table / np.where(lengths > 0, lengths, 1), full_matrices=False)[2][
-        :rank
-    ]
+    normalised = table / np.where(lengths > 0, lengths, 1)
+    leading = np.linalg.svd(normalised, full_matrices=False)[2][:rank]
     outside = np.where(lengths > 0, 1 - (leading * leading).sum(axis=0), 0)
     return outside >= 1e-6 * outside.max()

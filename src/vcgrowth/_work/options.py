@@ -107,6 +107,10 @@ class Work:
         """The same threads and limits for a minor step: no progress, executor or checkpoint."""
         return dataclasses.replace(self, progress=False, executor=None, journal=None)
 
+    def for_python(self) -> "Work":
+        """Python code gains nothing from threads, and a user's may not be safe in them."""
+        return dataclasses.replace(self, workers=1) if self.executor is None else self
+
     def call(self, job: Callable[[StopFlag], T], steps: float = math.inf) -> T:
         """Run one kernel call so that Ctrl-C and the deadline can stop it."""
         if steps < _INLINE_STEPS or self.stop is not None:

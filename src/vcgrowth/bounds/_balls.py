@@ -1,13 +1,12 @@
 """Ball arithmetic: each value is enclosed rigorously, and only its upper end is handed out."""
 
 import math
-import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flint import arb, ctx
 
+from vcgrowth._base.turns import Turns
 from vcgrowth._kernels.arithmetic import require_default_arithmetic
 
 MAX_SIZE = 10**30
@@ -16,23 +15,14 @@ MAX_SIZE = 10**30
 _BITS = 256
 
 # FLINT's precision is global, so threads take turns at changing it.
-_turn = threading.RLock()
-
-
-def _renew_lock() -> None:
-    global _turn
-    _turn = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)
+_turns = Turns()
 
 
 @contextmanager
 def precise() -> Iterator[None]:
     """Compute with enough bits inside the block."""
     require_default_arithmetic()
-    with _turn:
+    with _turns.lock:
         before, ctx.prec = ctx.prec, _BITS
         try:
             yield

@@ -5,7 +5,7 @@ from functools import partial
 
 from vcgrowth._base import checks
 from vcgrowth._base.combinatorics import cover_count, subsets_up_to
-from vcgrowth._families.protocol.growth import GrowthFunction
+from vcgrowth._families.protocol.growth import GrowthFunction, sauer_growth
 
 
 def sauer(capacity: int) -> GrowthFunction:
@@ -21,9 +21,7 @@ def sauer(capacity: int) -> GrowthFunction:
     >>> vg.bounds.sauer(3)(4)
     15
     """
-    capacity = checks.whole("capacity", capacity)
-    formula = f"Σ C(l, i) over i ≤ {capacity}"
-    return GrowthFunction(formula, False, partial(subsets_up_to, most=capacity), capacity)
+    return sauer_growth(checks.whole("capacity", capacity))
 
 
 def sauer_majorant(capacity: int) -> GrowthFunction:

@@ -7,7 +7,6 @@ costs no confidence. docs/algorithms/any-family.md has the proofs.
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
@@ -80,9 +79,7 @@ def upper_bits(trace: Trace, work: Work) -> float:
 
 def estimate(trace: Trace, effort: Effort, tail: float, seed: int, work: Work) -> Estimate:
     """For distinct points. Each of the two limits fails with probability at most `tail`."""
-    # Python code gains nothing from threads, and a user's may not be safe in them.
-    if work.executor is None:
-        work = dataclasses.replace(work, workers=1)
+    work = work.for_python()
     size, upper, each = len(trace), upper_bits(trace, work), max(trace.decision_steps(), 1)
     trials = effort.samples or int(np.clip(effort.steps // each, _FEWEST_TRIALS, _MOST_TRIALS))
     tenth = max(trials // 10, _FEWEST_TRIALS)

@@ -5,7 +5,6 @@ A labelling is held as a code, the integer whose bit i is the label of point i.
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import math
 from collections.abc import Iterable, Iterator
@@ -97,14 +96,11 @@ class ExtensionTree:
         frontier = self._frontier(work.local(), ESTIMATE_INSTEAD)
         if frontier.depth == len(self._trace):
             return len(frontier.codes)
-        # Python code gains nothing from threads, and a user's may not be safe in them.
-        if work.executor is None:
-            work = dataclasses.replace(work, workers=1)
         parts = min(_TASKS, len(frontier.codes))
         job = partial(self._count_part, frontier, self._meter(frontier, work), parts)
         steps = [frontier.remaining / parts for _ in range(parts)]
         stage = f"labellings below level {frontier.depth} in {parts} parts"
-        return sum(work.map(job, range(parts), steps, "Counting", stage))
+        return sum(work.for_python().map(job, range(parts), steps, "Counting", stage))
 
     def codes(self, work: Work) -> Iterator[int]:
         frontier = self._frontier(work.local())

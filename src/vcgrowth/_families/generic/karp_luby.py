@@ -16,7 +16,7 @@ import numpy as np
 
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Indices, Packed
-from vcgrowth._base.unbiased import Estimates, bits_at_most
+from vcgrowth._base.unbiased import ZERO_BITS, Estimates, bits_at_most
 from vcgrowth._families.generic import stochastic_enumeration
 from vcgrowth._points.labels import unpack
 from vcgrowth._work import Work
@@ -38,12 +38,12 @@ class _Part(NamedTuple):
 
     def estimates(self, samples: int, seed: int, work: Work) -> Estimates:
         if self.counted:
-            return Estimates.known(math.log2(self.bound) if self.bound else -1000, samples)
+            return Estimates.known(math.log2(self.bound) if self.bound else ZERO_BITS, samples)
         if self.trace.family._abilities.estimates:
             return self.trace.sample_counts(samples, seed, work)
         trace, rng = self.trace.distinct(), generator_for(seed, 1, 2)
         runs = (stochastic_enumeration.run(trace, 1, rng, work.local()) for _ in range(samples))
-        bits = np.array([-1000 if run is None else run for run in runs], dtype=float)
+        bits = np.array([ZERO_BITS if run is None else run for run in runs], dtype=float)
         return Estimates(bits, np.full(samples, float(len(trace))))
 
     def sample_steps(self) -> float:
@@ -102,7 +102,7 @@ class UnionSampler:
         if (samples, seed) not in self._additions:
             hits = self._hits(generator_for(seed, 1, 1).integers(self._total, size=samples), work)
             most = np.full(samples, math.log2(self._total))
-            self._additions[samples, seed] = Estimates(np.where(hits, most, -1000), most)
+            self._additions[samples, seed] = Estimates(np.where(hits, most, ZERO_BITS), most)
         return self._additions[samples, seed]
 
     def _hits(self, places: Indices, work: Work) -> Array:

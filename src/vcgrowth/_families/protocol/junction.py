@@ -31,10 +31,8 @@ class _JunctionTrace(GatedTrace["Junction"]):
         return fits and self._confirms_inputs(rule._rules)
 
     def upper_bound(self, work: Work) -> Growth:
-        bounds, anywhere = (
-            [part.upper_bound(work) for part in self.parts],
-            super().upper_bound(work),
-        )
+        bounds = [part.upper_bound(work) for part in self.parts]
+        anywhere = super().upper_bound(work)
         return lambda size: min(multisets(bounds, self.family.k, size), anywhere(size))
 
     def some_shattered(self, work: Work) -> Indices:

@@ -48,9 +48,8 @@ class Trials:
         assert isinstance(self.source, DataSet)
         drawn = [self.groups[i] for i in rng.choice(len(self.groups), size, replace=False)]
         rows = np.concatenate([np.empty(0, dtype=np.intp), *drawn])
-        return self.source.trace.take(rows), np.repeat(
-            rng.random(size) < 0.5, list(map(len, drawn))
-        )
+        labels = np.repeat(rng.random(size) < 0.5, list(map(len, drawn)))
+        return self.source.trace.take(rows), labels
 
     def run(self, sizes: Sequence[int], samples: int, work: Work, stage: str) -> list[list[Any]]:
         """The scores of `samples` independent trials at each size."""
