@@ -80,6 +80,12 @@ def test_a_labelled_file_goes_the_whole_way(tmp_path):
     assert found["risk_from_rademacher"] < found["risk_from_count"]
 
 
+def test_dropped_rows_narrow_the_guarantee(tmp_path):
+    (tmp_path / "gaps.csv").write_text("x,y\n1,0\n?,1\n3,1\n")
+    result = run("--label y --missing drop", tmp_path / "gaps.csv")
+    assert "for examples without missing values" in result.stderr
+
+
 def test_a_count_beyond_the_budget_leaves_the_other_bound():
     assert "0 (the fewest possible)" in run("--columns 3,4", *SETOSA).stdout
     found = answer("--budget 1", *SETOSA)

@@ -115,6 +115,13 @@ def test_estimate():
     assert "count" not in found
 
 
+def test_an_upper_limit_is_rounded_up():
+    # Seven points in general position have 44 labellings, and log₂ 44 is 5.45943.
+    parabola = csv_of([x, x * x] for x in range(7))
+    printed = run("count", "-", "--estimate", "--seed", 0, stdin=parabola).stdout
+    assert re.search(r"to 5\.4595\nProved at most +5\.4595\n", printed)
+
+
 def test_an_unreliable_estimate_says_so():
     result = run("count", IRIS, "--estimate", "--samples", 3, "--seed", 1)
     assert "(unreliable)" in result.stdout

@@ -35,6 +35,7 @@ def large(tmp_path):
         (["count", SQUARE, "--samples", 5], "--samples applies only with --estimate"),
         (["count", SQUARE, "--estimate", "--check"], "--check applies only"),
         (["count", SQUARE, "--estimate", "--confidence", 95], "between 0 and 1"),
+        (["count", IRIS, "--estimate", "--samples", 10**5, "--budget", 1e7], "Lower --samples"),
         (["count", SQUARE, "--family", "thresholds"], "--columns"),
         (["list", SQUARE, "--packed"], "--output FILE.npy"),
         (["list", SQUARE, "-o", "no such folder/list.txt"], "there is no folder"),

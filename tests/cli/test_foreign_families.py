@@ -150,7 +150,12 @@ def test_a_failed_fit_is_not_told_as_a_proof():
     assert "not shown" in run("separate", *labelled).stdout
     assert "not shown" in run("shatter", SQUARE, "--family", LINEAR).stdout
     assert "may lack labellings" in run("list", SQUARE, "--family", LINEAR).stderr
-    assert "at least 3.8074" in run("count", SQUARE, "--estimate", "--family", LINEAR).stdout
+
+
+@pytest.mark.parametrize("flags", [[], ["--estimate"]])
+def test_a_lower_bound_is_rounded_down(flags):
+    # log₂ 14 is 3.80735.
+    assert "at least 3.8073" in run("count", SQUARE, *flags, "--family", LINEAR).stdout
 
 
 def test_bounds_come_from_within():

@@ -32,3 +32,10 @@ def test_a_count_with_a_margin_gives_no_bound():
     family = "margin-hyperplanes:margin=0.3"
     found = answer("bound", "-", "--label", "label", "--family", family, stdin=AND)
     assert (found["count"], found["errors"], found["risk_from_count"]) == (14, 0, None)
+
+
+def test_a_family_without_a_rule_has_an_empty_list_and_no_logarithm():
+    arguments = ("-", "--family", "margin-hyperplanes(margin=9,through_origin=true)")
+    found = answer("list", *arguments, stdin="1,2\n3,4\n")
+    assert (found["dichotomies"], found["count"], found["points"]) == ([], 0, 2)
+    assert "log2" not in run("count", *arguments, stdin="1,2\n3,4\n").stdout

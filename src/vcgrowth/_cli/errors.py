@@ -27,7 +27,7 @@ _WORDING: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bMarginHyperplanes(?=, with)": "--family margin-hyperplanes",
     r"\bestimate_count\b": "vcgrowth count --estimate",
     r'\b(method|floats)="(\w+)"': r"--\1 \2",
-    r"\bRaise samples\b": "Raise --samples",
+    r"\b(Raise|Lower|fewer) samples\b": r"\1 --samples",
     r"\bwith a checkpoint resumes\b": "with --checkpoint resumes",
     r"\bX must\b": "the points must",
     r"Pick a column, or use Stumps or Boxes": "Pick one with --columns, or use stumps or boxes",

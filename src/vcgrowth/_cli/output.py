@@ -26,6 +26,11 @@ def listed(items: Sequence[object]) -> str:
     return f"{listed(items[:5])}, ..., {items[-1]} ({len(items)} in all)"
 
 
+def located(unit: str, places: Sequence[int]) -> str:
+    """As in "line 3" and "rows 2, 5"."""
+    return f"{unit}{'s' * (len(places) > 1)} {listed(places)}"
+
+
 def note(text: str) -> None:
     click.echo(f"Note: {printable(text)}", err=True)
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from vcgrowth._base.limits import TooLargeError
-from vcgrowth._cli.output import listed, note
+from vcgrowth._cli.output import located, note
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._measures.separate import Separation
 from vcgrowth._text.rule_fields import rule_fields
@@ -34,6 +34,6 @@ def report_kind(found: Separation, data: Dataset) -> KindReport:
         lines, names = data.lines[rows].tolist(), [data.columns[j] for j in columns]
         json = {"plane_lines": lines, "responsible_names": names}
         fields["Responsible"] = ", ".join(names)
-        fields["On the plane"] = f"{data.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
+        fields["On the plane"] = located(data.unit, lines)
         fields |= rule_fields(rule, data.columns, sparse=True)
     return KindReport(json, fields)

@@ -1,7 +1,6 @@
-"""The source of growth, vc and entropy: a FILE, or a distribution named by --sample."""
+"""The source of the commands that draw samples: a FILE, or a distribution named by --sample."""
 
 import functools
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +11,7 @@ from vcgrowth._base.limits import MAX_COLUMNS
 from vcgrowth._cli.errors import InputError
 from vcgrowth._cli.options import Command, file_options, refuse_options, stacked
 from vcgrowth._cli.reading import Dataset
+from vcgrowth._cli.reading.dialect import span
 
 # The name in scipy.stats, and the first parameter of each independent coordinate.
 _DISTRIBUTIONS = {"normal": ("norm", 0), "uniform": ("uniform", 0), "bernoulli": ("bernoulli", 0.5)}
@@ -70,9 +70,7 @@ def parse_sizes(
         return None
     sizes: list[int] = []
     for part in text.split(","):
-        span = re.fullmatch(r"\s*([0-9]{1,18})(?:-([0-9]{1,18}))?\s*", part)
-        more = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
-        if not more:
+        if not (more := span(part)):
             raise click.BadParameter(f"write whole numbers, as in 5,10,20 or 1-8, not {text!r}")
         if len(sizes) + len(more) > _MOST_SIZES:
             raise click.BadParameter(f"the limit is {_MOST_SIZES} sizes")

@@ -207,6 +207,8 @@ def _measure(
     result["rule"] = fit.rule
     if data.categories:
         note("this assumes that the file shows every category; vcgrowth certify does not")
+    if data.incomplete:
+        note("the guarantee is for examples without missing values")
     # A model's own count is a lower bound, which guarantees nothing.
     holder = family.within if isinstance(family, vg.Estimator) and family.within else family
     count = None

@@ -9,7 +9,7 @@ from vcgrowth._certification.function import CERTIFY_METHODS, certify, certify_t
 from vcgrowth._certification.result import Certificate
 from vcgrowth._cli import options
 from vcgrowth._cli.commands.bound_answers import upward
-from vcgrowth._cli.output import listed, note
+from vcgrowth._cli.output import listed, located, note
 from vcgrowth._cli.reading import Dataset
 from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family, trace_for
@@ -71,18 +71,14 @@ def command(
     fields = _guarantee(found, data) | rule_fields(shown, names, named=data.coded)
     if shown is not found.rule:
         fields["Digits"] = "rounded here; the guarantee is for the exact rule, which --json prints"
-    ones = int(classes.labels.sum())
-    sizes = (len(data.X) - ones, ones)
-    after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
-    Report(family, data).print(as_json, result, fields, **after)
+    Report(family, data).print(as_json, result, fields, **classes.fields())
 
 
 def _guarantee(found: Certificate, data: Dataset) -> dict[str, object]:
     evidence = "a fit to all rows"
     if found.support is not None and found.conflicts is not None:
         conflicts = len(found.conflicts)
-        lines = data.lines[found.support].tolist()
-        places = f"{data.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
+        places = located(data.unit, data.lines[found.support].tolist())
         evidence = f"the rule of {places}, with {conflicts} conflict{'s' * (conflicts != 1)}"
     elif found.method == "support":
         evidence = "no rows that determine a rule were found"

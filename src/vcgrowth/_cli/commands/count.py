@@ -1,6 +1,7 @@
 """vcgrowth count: the exact number of dichotomies, a cross-check of it, or an estimate."""
 
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any
 
 import click
@@ -19,7 +20,9 @@ from vcgrowth._measures.summary import summarise_points
 # The JSON keys, and the fields to print in their place.
 Answer = tuple[dict[str, Any], dict[str, object]]
 
-_METHODS = {
+_LAST_DECIMAL = Decimal("0.0001")
+# What an estimate rests on, by its `method`.
+_ESTIMATES = {
     "share": "the share of random labellings that fit",
     "enumeration": "stochastic enumeration, which limits the count only from below",
     "listing": "a part of the list, which limits the count only from below",
@@ -94,9 +97,13 @@ def _counted(
         other = count(family, data.X, method=other_method, **unsaved)
     numbers = vg.whitney_numbers(family, data.X, method=method, **work) if whitney else []
     total = sum(numbers) if whitney else count(family, data.X, method=method, **work)
-    bits, least = math.log2(max(total, 1)), "" if family.exact else "at least "
+    bits = math.log2(max(total, 1))
     result: dict[str, Any] = {"count": total, "log2": bits, "exact": family.exact}
-    fields: dict[str, object] = {"Dichotomies": least + digits(total), "log2": f"{least}{bits:.4f}"}
+    fields: dict[str, object] = {"Dichotomies": digits(total), "log2": f"{bits:.4f}"}
+    if not family.exact:
+        fields = {"Dichotomies": f"at least {digits(total)}", "log2": f"at least {_down(bits)}"}
+    if not total:
+        del fields["log2"]
     if whitney:
         result["whitney_numbers"] = numbers
         fields["Whitney numbers"] = ", ".join(map(digits, numbers))
@@ -111,15 +118,25 @@ def _estimated(family: Family, data: Dataset, arguments: dict[str, Any]) -> Answ
     found = vg.estimate_count(family, data.X, **arguments)
     fields: dict[str, object] = {"log2": f"{found.log2:.4f} (exact)"}
     if found.method == "count" and not found.exact:
-        fields = {"log2": f"at least {found.log2:.4f}", "Proved at most": f"{found.upper:.4f}"}
+        fields = {"log2": f"at least {_down(found.log2)}", "Proved at most": _up(found.upper)}
     elif not found.exact:
         doubt = "" if found.reliable else " (unreliable)"
+        interval = f"{_down(found.low)} to {_up(found.high)}{doubt}"
         fields = {
             "log2, estimated": f"{found.log2:.4f}",
-            f"{found.confidence * 100:g}% interval": f"{found.low:.4f} to {found.high:.4f}{doubt}",
-            "Proved at most": f"{found.upper:.4f}",
+            f"{found.confidence * 100:g}% interval": interval,
+            "Proved at most": _up(found.upper),
             "Samples": f"{found.samples} ({found.effective_samples:.0f} effective)",
-            "From": _METHODS.get(str(found.method)),
+            "From": _ESTIMATES.get(str(found.method)),
             "Counts": "only the labellings that were fitted" if found.lower_bound else None,
         }
     return found.to_dict(), fields
+
+
+def _down(bits: float) -> str:
+    """A lower limit with four decimals, rounded so that it stays one."""
+    return str(Decimal(bits).quantize(_LAST_DECIMAL, ROUND_FLOOR))
+
+
+def _up(bits: float) -> str:
+    return str(Decimal(bits).quantize(_LAST_DECIMAL, ROUND_CEILING))

@@ -119,6 +119,8 @@ def _write_json(stream: BinaryIO, blocks: Iterable[Array], about: dict[str, Any]
         stream.write(opening)
         stream.write(_spelled(block, b"\n[", b",", b"],")[:-1])
         opening, total = b",", total + len(block)
+    if not total:
+        stream.write(opening)
     stream.write(b'\n], "count": %d}\n' % total)
 
 

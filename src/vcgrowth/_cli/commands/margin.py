@@ -56,7 +56,4 @@ def command(
     if len(found.support):
         fields["Support" if found.rule else "Obstruction"] = data.locate(found.support)
     fields["Proof"] = "rechecked in exact arithmetic"
-    ones = int(classes.labels.sum())
-    sizes = (len(data.X) - ones, ones)
-    after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
-    report.print(as_json, result, fields, **after)
+    report.print(as_json, result, fields, **classes.fields())

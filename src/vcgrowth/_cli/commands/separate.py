@@ -91,10 +91,7 @@ def _answer(
         fields = {"Separable": "not shown", "Proof": "none: a fit failed, which proves nothing"}
     elif found and not family.exact:
         fields["Proof"] = "the rule's labels were rechecked"
-    ones = int(classes.labels.sum())
-    sizes = (len(data.X) - ones, ones)
-    after = {f"Label {label}": f"{classes.names[label]} ({sizes[label]})" for label in (1, 0)}
-    return result, fields, after
+    return result, fields, classes.fields()
 
 
 def _summary(answers: list[Answer]) -> Answer:

@@ -22,6 +22,12 @@ class Classes:
     labels: Labels
     names: tuple[str, str]
 
+    def fields(self) -> dict[str, str]:
+        """Each label's name and number of rows, to print."""
+        ones = int(self.labels.sum())
+        sizes = len(self.labels) - ones, ones
+        return {f"Label {label}": f"{self.names[label]} ({sizes[label]})" for label in (1, 0)}
+
 
 class LabelColumn:
     """The class of each row, and the one that is label 1 if the user or the values say which."""

@@ -45,7 +45,7 @@ class Dataset:
     _labels: LabelColumn | InputError
 
     def locate(self, rows: Array) -> str:
-        """Say where these rows stand in the file."""
+        """Say where these rows stand in the file. A proof needs them all, so none is left out."""
         places = ", ".join(map(str, sorted(self.lines[rows].tolist())))
         return f"{self.unit}{'s' * (len(rows) > 1)} {places}" if len(rows) else "none"
 

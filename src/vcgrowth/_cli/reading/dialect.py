@@ -48,5 +48,5 @@ class Dialect:
 
 def span(text: str) -> range:
     """The numbers that 3 or 1-4 stands for, and none for other text."""
-    found = re.fullmatch(r"\s*([0-9]{1,9})(?:-([0-9]{1,9}))?\s*", text)
+    found = re.fullmatch(r"\s*([0-9]{1,18})(?:-([0-9]{1,18}))?\s*", text)
     return range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)

@@ -7,7 +7,7 @@ from typing import Any
 
 from vcgrowth._base.types import Array
 from vcgrowth._cli.errors import InputError
-from vcgrowth._cli.output import listed
+from vcgrowth._cli.output import listed, located
 from vcgrowth._cli.reading.dialect import span
 
 DROP_ADVICE = ". To leave out such rows, pass --missing drop"
@@ -71,7 +71,7 @@ class Table(ABC):
         return listed([self.describe(column) for column in columns])
 
     def locate(self, lines: list[int]) -> str:
-        return f"{self.unit}{'s' * (len(lines) > 1)} {listed(lines)}"
+        return located(self.unit, lines)
 
     def bad_cell(self, row: int, column: int, reason: str) -> InputError:
         return InputError(f"{self.unit} {self.lines[row]}, {self.describe(column)}: {reason}")
