@@ -10,11 +10,13 @@ import vcgrowth as vg
 from tests.support.samples import degenerate, grid, iris, iris_species, seeds
 from vcgrowth._algorithms.orders import box_hits
 from vcgrowth._algorithms.orders.box_counting import essential_orders
+from vcgrowth._algorithms.orders.box_shattering import largest_shattered
 from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.orders import box_fit, boxes
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
+from vcgrowth._work.unfinished import Unfinished
 
 BOXES = vg.Boxes()
 
@@ -90,6 +92,12 @@ def test_a_fit_past_its_budget_or_deadline_is_not_exact():
     best, cheap = vg.best_fit(BOXES, X, y), vg.best_fit(BOXES, X, y, budget=100)
     assert best.exact and not cheap.exact and best.errors <= cheap.errors <= 50
     assert not BOXES._trace_on(read_points(X)).best_fit(y, Work(deadline=0))[1]
+
+
+def test_a_search_that_is_cut_short_on_equal_points_has_bounds_in_order():
+    with pytest.raises(Unfinished) as caught:
+        largest_shattered(read_points([[1, 1]] * 3), Work(deadline=0))
+    assert len(caught.value.rows) == caught.value.upper == 1
 
 
 def test_iris_counts_alike_on_threads_an_executor_and_from_a_checkpoint(tmp_path):

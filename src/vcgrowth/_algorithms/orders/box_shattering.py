@@ -33,7 +33,8 @@ def largest_shattered(points: Points, work: Work) -> Indices:
         search.run()
     except Stopped as stopped:
         best, most = (search.best, len(search.keys)) if search else ([0], 2 * points.dim)
-        raise Unfinished(np.array(best, dtype=np.intp), most) from stopped
+        # One point is shattered even if no column varies.
+        raise Unfinished(np.array(best, dtype=np.intp), max(most, 1)) from stopped
     return np.array(search.best, dtype=np.intp)
 
 
