@@ -29,7 +29,6 @@ def test_lower_bounds_are_marked(command):
 
 
 def test_a_distribution_is_a_source_but_no_population():
-    assert answer("rademacher", "--sample", "normal", "--dim", 9, *TRIALS[2:], "--sizes", 10)[
-        "mean"
-    ] == [1]
+    found = answer("rademacher", "--sample", "normal", "--dim", 9, *TRIALS[2:], "--sizes", 10)
+    assert found["mean"] == [1]
     assert "--label" in refusal("deviation", IRIS.with_name("square.csv"))

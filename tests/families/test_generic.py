@@ -8,6 +8,7 @@ import pytest
 import vcgrowth as vg
 from tests.support.cases import check
 from tests.support.oracles.families import orthants
+from tests.support.own_families import Orthants as OrthantsWithRules
 from tests.support.samples import awkward, seeds
 from vcgrowth._contract.case import Case
 from vcgrowth._contract.promises import PROMISES
@@ -22,16 +23,6 @@ class Orthants(vg.Family):
 
     def realises(self, X, y):
         return not y.any() or not (X[~y] <= X[y].max(axis=0)).all(axis=1).any()
-
-
-class OrthantsWithRules(vg.Family):
-    def realises(self, X, y):
-        corner = X[y].max(axis=0) if y.any() else X.min(axis=0) - 1
-
-        def rule(Z):
-            return (corner >= Z).all(axis=1)
-
-        return rule if (rule(X) == y).all() else False
 
 
 class ListedOrthants(vg.Family):

@@ -16,12 +16,8 @@ PLANES = vg.Hyperplanes()
 
 
 def test_known_counts():
-    assert [vg.count(vg.SparseHyperplanes(k), grid(2, 4)) for k in (1, 2, 3, 9)] == [
-        10,
-        58,
-        346,
-        1882,
-    ]
+    known = {1: 10, 2: 58, 3: 346, 9: 1882}
+    assert {k: vg.count(vg.SparseHyperplanes(k), grid(2, 4)) for k in known} == known
     assert vg.count(vg.SparseHyperplanes(2), load_iris().data) == 58330
 
 

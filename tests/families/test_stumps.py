@@ -23,14 +23,8 @@ def test_near_copies_of_a_column_count_exactly_whatever_the_hash(hash_mask):
     for seed in seeds(30):
         rng = np.random.default_rng(seed)
         size = rng.integers(1, 40)
-        X = (rng.integers(60, size=(size, 1)) + rng.integers(4, size=(size, 6))) * [
-            1,
-            -1,
-            1,
-            1,
-            -1,
-            1,
-        ]
+        X = rng.integers(60, size=(size, 1)) + rng.integers(4, size=(size, 6))
+        X *= [1, -1, 1, 1, -1, 1]
         cuts = fresh_cuts(*sort_columns(X, Work()).batched(), StopFlag(), hash_mask)
         assert 2 + 2 * cuts.sum() == len(oracles.stumps(X.tolist()))
 

@@ -18,7 +18,7 @@ def force(way, monkeypatch):
     """Leave the proof to one method, and give it no good rule to start from."""
     monkeypatch.setattr(fitting, "feasible_subsystem", lambda image, *_: np.zeros(len(image), bool))
     if way == "branching":
-        monkeypatch.setattr(fitting, "pass_steps", lambda *_: 10**30)
+        monkeypatch.setattr(fitting, "cheapest_steps", lambda *_: 10**30)
         monkeypatch.setattr(fitting, "_BRANCHING_STEPS", 10**12)
     else:
         monkeypatch.setattr(fitting, "prove_best", lambda *_: False)

@@ -1,4 +1,7 @@
-"""Convex hulls of exact points: Andrew's monotone chain in the plane, and else one LP a point."""
+"""Convex hulls of exact points: Andrew's monotone chain in the plane, and else one LP a point.
+
+For n points in the plane, the chain takes O(n·log n) exact comparisons.
+"""
 
 from collections.abc import Iterable, Sequence
 

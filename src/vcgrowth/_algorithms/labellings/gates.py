@@ -1,4 +1,7 @@
-"""Monotone threshold gates: AND, OR, and what the output unit of a network can be."""
+"""Monotone threshold gates: AND, OR, and what the output unit of a network can be.
+
+The gates of k inputs are found by trying all sorted weights up to a known bound.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ import numpy as np
 from vcgrowth._base.types import Labels
 
 # Every threshold function of this many variables has whole weights up to these (Muroga, "Threshold
-# logic and its applications", 1971). A test compares the gates with our own counts of them.
+# logic and its applications", 1971). A test compares the gates with the counts for cubes.
 _HEAVIEST = {1: 1, 2: 1, 3: 2, 4: 3, 5: 5, 6: 9}
 MOST_INPUTS = max(_HEAVIEST)
 

@@ -109,8 +109,7 @@ def _parts(steps: float) -> int:
 
 
 def _count_in_plane(orders: Orders, what: str, work: Work) -> int:
-    ranks = np.empty(orders.rows.shape, dtype=np.int64)
-    np.put_along_axis(ranks, orders.rows, orders.starts.cumsum(axis=1) - 1, axis=1)
+    ranks = orders.ranks().astype(np.int64)
     size, (groups, heights) = orders.rows.shape[1], orders.starts.sum(axis=1).tolist()
     steps = _sweep_steps(orders)
     work.require(steps, what, _ADVICE)
@@ -128,18 +127,16 @@ def path_steps(size: int, dim: int) -> float:
 def _pilot(orders: Orders, work: Work) -> tuple[float, Array]:
     """Estimate the steps of a count, and the nodes at each depth, from fixed random paths."""
     dim, size = orders.rows.shape
-    if path_steps(*orders.rows.T.shape) > 10**7 and size > 256 and work.budget is not None:
+    if path_steps(size, dim) > 10**7 and size > 256 and work.budget is not None:
         # A part of the points costs less than all, and is quicker to find hopeless.
         part = np.random.default_rng(0).random(size) < 0.25
-        ranks = orders.starts.cumsum(axis=1, dtype=np.int32)
-        np.put_along_axis(ranks, orders.rows, ranks.copy(), axis=1)
-        steps, nodes = _pilot(sort_columns(ranks.T[part], work), work)
+        steps, nodes = _pilot(sort_columns(orders.ranks().T[part], work), work)
         if not work.affords(steps):
             return steps, nodes
     effort = min(most_steps(size, dim) / 100, 2e7)
-    paths = int(np.clip(effort / path_steps(*orders.rows.T.shape), 8, _PRICING_PATHS))
+    paths = int(np.clip(effort / path_steps(size, dim), 8, _PRICING_PATHS))
     job = partial(boxes.probe, *orders, np.arange(paths, dtype=np.uint64) << np.uint64(40))
-    factors, efforts = work.call(job, paths * path_steps(*orders.rows.T.shape))
+    factors, efforts = work.call(job, paths * path_steps(size, dim))
     above = np.cumsum(np.log2(factors), axis=1) - np.log2(factors)
     weights = np.exp2(np.minimum(above, 900))
     steps = STEPS_PER_CELL * size * dim + float((weights * efforts).sum(axis=1).mean())

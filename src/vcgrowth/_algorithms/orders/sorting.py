@@ -31,6 +31,12 @@ class Orders(NamedTuple):
     def columns(self, chosen: Array | slice) -> "Orders":
         return Orders(self.rows[chosen], self.starts[chosen])
 
+    def ranks(self) -> Array:
+        """By row, how many of each column's distinct values are less."""
+        ranks = np.empty_like(self.rows)
+        np.put_along_axis(ranks, self.rows, self.starts.cumsum(axis=-1, dtype=np.int32) - 1, -1)
+        return ranks
+
     def batched(self) -> "Orders":
         """This one point set as a batch."""
         return Orders(self.rows[None], self.starts[None])

@@ -1,7 +1,8 @@
 """Support sets of boxes, intervals and thresholds: the rows on the edges of a rule.
 
 Each function takes the rows `right` that some rule of the family labels rightly. Of any sample, at
-most one such set has no conflicts, which is what the support bound needs.
+most one such set has no conflicts, which is what the support bound needs. Each takes
+at most a sort and a few passes over the rows.
 """
 
 from typing import NamedTuple

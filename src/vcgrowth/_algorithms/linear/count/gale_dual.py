@@ -23,13 +23,19 @@ from vcgrowth._work import Work
 _SLOWDOWN = 10
 
 
+def gale_dual(vectors: Integers, work: Work) -> tuple[Integers, int]:
+    """The dual of vectors of full rank, and the denominator that was cleared from it."""
+    basis = find_basis(vectors, work)
+    others = np.setdiff1d(np.arange(len(vectors)), basis.rows)
+    combinations, denominator = coordinates(vectors, basis, others, work)
+    identity = np.eye(len(others), dtype=object)
+    return np.vstack([identity * denominator, combinations.T.astype(object)]), denominator
+
+
 class _DualRecursion(ModularJob):
     def __init__(self, vectors: Integers, work: Work) -> None:
-        basis = find_basis(vectors, work)
-        others = np.setdiff1d(np.arange(len(vectors)), basis.rows)
-        combinations, denominator = coordinates(vectors, basis, others, work)
-        identity = np.eye(len(others), dtype=np.int64).astype(object)
-        super().__init__(np.vstack([identity * denominator, combinations.T.astype(object)]))
+        dual, denominator = gale_dual(vectors, work)
+        super().__init__(dual)
         # Over that denominator, a minor of the dual is a ratio of two minors of the vectors. So
         # their bound serves, which is far smaller than the dual's own.
         self._primes = primes_exceeding(minor_bits(vectors), not_dividing=denominator)

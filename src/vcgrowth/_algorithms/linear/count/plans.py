@@ -20,7 +20,7 @@ from vcgrowth._algorithms.linear.frontier.saving import save_sweep
 from vcgrowth._algorithms.linear.frontier.subspaces import only_origin
 from vcgrowth._algorithms.linear.frontier.sweep import Sweep
 from vcgrowth._algorithms.linear.matroid import in_own_basis
-from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry
+from vcgrowth._algorithms.linear.symmetry.detection import find_symmetry, scalings
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits
 from vcgrowth._base.types import Integers
 from vcgrowth._exact.primes import minor_bits
@@ -85,11 +85,8 @@ class Part:
         return Plan(dual_steps(*self.vectors.shape), run)
 
     def scalings(self) -> dict[str, Integers]:
-        """By stage. The vectors' lengths do not matter to the count, but can hide a symmetry."""
-        scalings = {self.stage("orbits"): self.vectors}
-        if not np.array_equal(shortest := primitive(self.vectors), self.vectors):
-            scalings[self.stage("primitive orbits")] = shortest
-        return scalings
+        """By stage."""
+        return {self.stage(name): each for name, each in scalings(self.vectors).items()}
 
     def by_orbits(self, to_beat: float) -> list[Plan]:
         return [

@@ -4,6 +4,7 @@ It takes the steps of that walk and about Δ/2 more, and stores no chambers.
 """
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -23,14 +24,14 @@ from vcgrowth._work import Work
 _TASK_STEPS = 2 * 10**7
 
 
-def pass_steps(size: int, rank: int) -> int:
+def cheapest_steps(size: int, rank: int) -> int:
     return walk_steps(size, rank) + cover_count(size, rank) // 2
 
 
 def cheapest_below(vectors: Integers, costs: Array, bound: int, work: Work) -> Labels | None:
     """The cheapest signs of vectors with independent columns, if they cost less than `bound`."""
     size, rank = vectors.shape
-    steps = min(pass_steps(size, rank), 2**64)
+    steps = min(cheapest_steps(size, rank), 2**64)
     tasks, shares = split_walk(size, rank, steps // _TASK_STEPS)
     job = partial(_search, first_tableau(vectors, work), costs, bound)
     sizes = [share * steps for share in shares]
@@ -40,7 +41,9 @@ def cheapest_below(vectors: Integers, costs: Array, bound: int, work: Work) -> L
     return unpack(np.frombuffer(bytes.fromhex(min(found)[1]), dtype=np.uint8), size)
 
 
-def _search(limbs: Array, costs: Array, bound: int, paths: Paths, stop: StopFlag) -> list | None:
+def _search(
+    limbs: Array, costs: Array, bound: int, paths: Paths, stop: StopFlag
+) -> list[Any] | None:
     """A task's least cost and its chamber in hexadecimal, as a checkpoint can hold them."""
     found = cheapest_chamber(limbs, costs, bound, paths, stop)
     return None if found is None else [found[0], found[1].tobytes().hex()]

@@ -12,7 +12,7 @@ from contextlib import suppress
 import numpy as np
 
 from vcgrowth._algorithms.linear.fit.branch_and_bound import prove_best
-from vcgrowth._algorithms.linear.fit.cheapest_chamber import cheapest_below, pass_steps
+from vcgrowth._algorithms.linear.fit.cheapest_chamber import cheapest_below, cheapest_steps
 from vcgrowth._algorithms.linear.fit.local_search import feasible_subsystem
 from vcgrowth._algorithms.linear.matroid import merge_parallel
 from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
@@ -103,7 +103,7 @@ def _best_subset(
     everything = np.ones(size, dtype=bool)
     if size <= rank:
         return everything, True
-    steps = pass_steps(size, rank)
+    steps = cheapest_steps(size, rank)
     if steps <= _BRIEF_PASS and work.affords(steps):
         with until_spent(work):
             return _improved(rows, costs, pinned, work), True

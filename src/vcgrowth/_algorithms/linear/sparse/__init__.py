@@ -1,1 +1,1 @@
-"""Hyperplanes in a few of the columns. Each choice of columns is a piece."""
+"""Hyperplanes in a few of the columns. Each choice of k among the m columns is a piece."""

@@ -1,4 +1,7 @@
-"""The fewest errors in k columns: forward selection, then a pass over each piece's chambers."""
+"""The fewest errors in k columns: forward selection, then a pass over each piece's chambers.
+
+Selection makes up to k·m brief fits. The pass visits O(n^k) chambers in each of C(m, k) pieces.
+"""
 
 from collections.abc import Sequence
 from functools import partial

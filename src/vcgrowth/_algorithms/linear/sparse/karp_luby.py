@@ -2,7 +2,8 @@
 
 Points that are nudged into general position keep all their labellings, and then have Cover's count
 of them, which sets of at most k points number. A trial draws a piece by that count, and one of
-these labellings. It is a hit if the true points have it in that piece and in no earlier one.
+these labellings. It is a hit if the true points have it in that piece and in no earlier one. A
+trial takes one exact decision, and one more for each earlier piece that a quick test leaves.
 docs/algorithms/combinations.md has the proof.
 """
 

@@ -1,4 +1,7 @@
-"""The choices of k columns, with bounds on their counts and a quick test against a labelling."""
+"""The choices of k columns, with bounds on their counts and a quick test against a labelling.
+
+The test reads a few words for each of the C(m, k) pieces and each of its 2^k directions.
+"""
 
 import itertools
 import math

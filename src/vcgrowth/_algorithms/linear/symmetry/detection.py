@@ -21,6 +21,7 @@ from vcgrowth._algorithms.linear.symmetry.stabiliser_chain import Chain, tabulat
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Array, Integers
+from vcgrowth._exact.rank import primitive
 from vcgrowth._work import Work
 
 # The kernel numbers the vectors and their negatives in 16 bits.
@@ -53,7 +54,7 @@ class Symmetry:
 
 
 class Subject(NamedTuple):
-    """Vectors over any field, as far as the search needs them."""
+    """What the search asks of vectors, whichever field they are in."""
 
     size: int
     rank: int
@@ -61,6 +62,17 @@ class Subject(NamedTuple):
     products: Callable[[], Products]
     is_symmetry: Callable[[Array], bool]
     reduced: Callable[[], Reduced]
+
+
+def scalings(vectors: Integers) -> dict[str, Integers]:
+    """The vectors to search, by the name of their stage in a checkpoint.
+
+    Their lengths do not matter to the count, but can reveal or hide a symmetry.
+    """
+    versions = {"orbits": vectors}
+    if not np.array_equal(shortest := primitive(vectors), vectors):
+        versions["primitive orbits"] = shortest
+    return versions
 
 
 def find_symmetry(vectors: Integers, work: Work, steps: float) -> Symmetry | None:

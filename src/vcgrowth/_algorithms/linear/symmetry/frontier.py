@@ -14,8 +14,8 @@ from vcgrowth._algorithms.linear.symmetry.stored_flats import (
     Chunk,
     chunk_length,
     parts_of,
-    released_rows,
     rows_of,
+    rows_of_text,
 )
 from vcgrowth._algorithms.linear.symmetry.weights import Weights
 from vcgrowth._base.types import Array
@@ -26,8 +26,11 @@ from vcgrowth._work.result_table import KEPT
 
 @dataclasses.dataclass
 class Frontier:
-    """Any flats with the right total weight in each orbit will do, so a resumed run may use other
-    generators or representatives than the run before it."""
+    """The weighted flats of one rank, and those of the next that they have reached.
+
+    Any flats with the right total weight in each orbit will do, so a resumed run may use other
+    generators or representatives than the run before it.
+    """
 
     # The flats of the current rank that have yet to give their weight to `covers`. Once saved, they
     # may only lose rows at the front until `advance`.
@@ -84,7 +87,7 @@ def start_frontier(weights: Weights, journal: Journal | None, stage: str) -> Fro
         empty = weights.empty_flat()
         return Frontier(empty, Flats(weights.layout), [weights.total(empty)], [1])
     if isinstance(saved[0], list):
-        return _load_released(saved[0], weights)
+        return _load_texts(saved[0], weights)
     return _load(saved[0], weights, journal, stage)
 
 
@@ -103,10 +106,12 @@ def _load(state: dict[str, Any], weights: Weights, journal: Journal, stage: str)
     )
 
 
-def _load_released(state: list[Any], weights: Weights) -> Frontier:
+def _load_texts(state: list[Any], weights: Weights) -> Frontier:
+    """The state as release 0.1 stored it."""
+
     def table(text: str) -> Flats:
         found = Flats(weights.layout)
-        for rows in released_rows(text, weights.layout.width):
+        for rows in rows_of_text(text, weights.layout.width):
             found.add(rows)
         return found
 

@@ -1,7 +1,7 @@
 """The invariant form v_i·Q⁻¹·v_j, with Q = Σ v·vᵀ, which every symmetry keeps, modulo a prime.
 
-They only guide the search, so an unlucky prime costs time and nothing else. It takes O(n·r²) steps,
-and O(n·r) memory as two factors.
+Its values only guide the search, so an unlucky prime costs time and nothing else. It takes O(n·r²)
+steps, and O(n·r) memory as two factors.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""The kernel's two jobs. Each holds its data, and a task is a range of its flats."""
+"""The two jobs of the count over orbits: carry weight one rank up, and sum the flats of corank 1.
+
+Each holds its data, and a task is a range of its flats.
+"""
 
 import itertools
 import math

@@ -97,7 +97,7 @@ def _sum_lines(frontier: Frontier, symmetry: Symmetry, work: Work, stage: str) -
     each = Costs(reduced, chain).line_sum(mean_size(weights, frontier.flats))
     _require_steps(each * len(frontier.flats), work)
     job = LineSum(reduced, weights.layout, _affinities(frontier, symmetry), frontier.flats)
-    # Checkpoints know this stage by that word.
+    # Checkpoints know this stage as "closing".
     stage = f"{stage} closing"
     stored = work.journal.tasks(stage) if work.journal else []
     return work.map(job, *_split(len(frontier.flats), each, stored), stage=stage)

@@ -50,7 +50,7 @@ def rows_of(chunk: Chunk, journal: Journal, stage: str) -> Array:
     return np.concatenate(columns, axis=1, dtype=np.uint64)
 
 
-def released_rows(text: str, width: int) -> Iterator[Array]:
+def rows_of_text(text: str, width: int) -> Iterator[Array]:
     """The rows that release 0.1 stored as one compressed text, in blocks."""
     # zlib expands at most about a thousandfold, and Base64 decodes in fours.
     inflater, rest, step = zlib.decompressobj(), b"", 2**16

@@ -1,12 +1,13 @@
 """What the methods for Whitney numbers ask of exact vectors, whichever field they are in."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from vcgrowth._algorithms.linear.count.deletion_restriction import Recursion, recursion_steps
 from vcgrowth._algorithms.linear.count.modular import ModularJob, primes_exceeding
+from vcgrowth._algorithms.linear.count.plans import Plan
 from vcgrowth._algorithms.linear.count.subtrees import split_tree
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
 from vcgrowth._base.combinatorics import cover_count
@@ -14,11 +15,6 @@ from vcgrowth._base.types import Array, Integers
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.linear.count import count_modular
 from vcgrowth._work import Work
-
-
-class CountPlan(NamedTuple):
-    steps: float
-    run: Callable[[], int]
 
 
 class Configuration:
@@ -66,7 +62,7 @@ class Configuration:
         """The Whitney numbers, if the frontier method finds them in fewer steps than its rival."""
         return None
 
-    def plan_count(self, work: Work, stage: str) -> CountPlan:
+    def plan_count(self, work: Work, stage: str) -> Plan:
         """The number of chambers, without symmetry."""
         raise NotImplementedError
 

@@ -13,6 +13,7 @@ from flint import fmpz_poly
 
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
 from vcgrowth._algorithms.linear.count.gale_dual import dual_steps
+from vcgrowth._algorithms.linear.count.plans import BRIEF_STEPS
 from vcgrowth._algorithms.linear.frontier.preparation import within_reach
 from vcgrowth._algorithms.linear.symmetry.detection import MAX_RANK, Symmetry
 from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import whitney_by_orbits
@@ -24,9 +25,6 @@ from vcgrowth._work import Work
 from vcgrowth._work.parts import one_bar, part_of
 
 WHITNEY_METHODS = ("auto", "recursion", "symmetry")
-
-# Below this, looking for symmetry takes longer than it could save.
-_BRIEF_STEPS = 10**6
 
 
 class _Plan(NamedTuple):
@@ -65,7 +63,7 @@ def _plan_part(vectors: Configuration, work: Work, method: str) -> _Plan:
         by_dual = partial(whitney_by_dual, vectors, work, f"flows {name}")
         plans = [_Plan(flow_steps(size, rank), by_dual), _plan_by_walk(vectors, work, name)]
         steps = min(plan.steps for plan in plans)
-    if method != "recursion" and steps > _BRIEF_STEPS:
+    if method != "recursion" and steps > BRIEF_STEPS:
         plans += [
             # The sum over the covers adds up to about half to what the count takes.
             _Plan(found.steps * 3 // 2, partial(_by_orbits, found, work, f"{stage} {name}"))

@@ -12,13 +12,10 @@ from typing import Self
 import numpy as np
 
 from vcgrowth._algorithms.linear.count.deletion_restriction import recursion_steps
+from vcgrowth._algorithms.linear.count.plans import Plan
 from vcgrowth._algorithms.linear.matroid import linked_rows, merge_parallel
 from vcgrowth._algorithms.linear.symmetry.detection import Symmetry
-from vcgrowth._algorithms.linear.whitney.configuration import (
-    Configuration,
-    CountPlan,
-    count_by_residues,
-)
+from vcgrowth._algorithms.linear.whitney.configuration import Configuration, count_by_residues
 from vcgrowth._algorithms.linear.whitney.quadratic_symmetry import find_quadratic_symmetry
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._exact.costs import pass_steps
@@ -80,9 +77,9 @@ class QuadraticVectors(Configuration):
         found = find_quadratic_symmetry(self.matrix, work, steps)
         return {"orbits": found} if found else {}
 
-    def plan_count(self, work: Work, stage: str) -> CountPlan:
+    def plan_count(self, work: Work, stage: str) -> Plan:
         count = partial(count_by_residues, self, self.proof_bits(), work, stage)
-        return CountPlan(recursion_steps(self.size, self.width), count)
+        return Plan(recursion_steps(self.size, self.width), count)
 
 
 def _one_of_each_line(matrix: QuadraticMatrix) -> Indices:

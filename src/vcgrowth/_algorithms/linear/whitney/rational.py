@@ -4,17 +4,17 @@ import math
 from collections.abc import Callable
 from typing import Self
 
-import numpy as np
-
+from vcgrowth._algorithms.linear.count.gale_dual import gale_dual
 from vcgrowth._algorithms.linear.count.planning import plan_count
+from vcgrowth._algorithms.linear.count.plans import Plan
 from vcgrowth._algorithms.linear.frontier.preparation import whitney_by_frontier
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines, in_own_basis
-from vcgrowth._algorithms.linear.symmetry.detection import Symmetry, find_symmetry
-from vcgrowth._algorithms.linear.whitney.configuration import Configuration, CountPlan
+from vcgrowth._algorithms.linear.symmetry.detection import Symmetry, find_symmetry, scalings
+from vcgrowth._algorithms.linear.whitney.configuration import Configuration
 from vcgrowth._base.types import Array
 from vcgrowth._exact.costs import pass_steps
 from vcgrowth._exact.primes import minor_bits, nth_prime, residues
-from vcgrowth._exact.rank import coordinates, find_basis, primitive
+from vcgrowth._exact.rank import primitive
 from vcgrowth._work import Work
 
 
@@ -45,24 +45,18 @@ class RationalVectors(Configuration):
         return type(self)(in_own_basis(primitive(self.rational), work))
 
     def gale_dual(self, work: Work) -> tuple[Self, int]:
-        basis = find_basis(self.rational, work)
-        others = np.setdiff1d(np.arange(self.size), basis.rows)
-        combinations, denominator = coordinates(self.rational, basis, others, work)
-        scaled_identity = np.eye(len(others), dtype=object) * denominator
-        return type(self)(np.vstack([scaled_identity, combinations.T.astype(object)])), denominator
+        dual, denominator = gale_dual(self.rational, work)
+        return type(self)(dual), denominator
 
     def symmetries(self, work: Work, steps: float) -> dict[str, Symmetry]:
-        """The vectors' lengths can reveal or hide a symmetry."""
-        versions = {"orbits": self.rational}
-        if not np.array_equal(shortest := primitive(self.rational), self.rational):
-            versions["primitive orbits"] = shortest
+        versions = scalings(self.rational)
         found = {stage: find_symmetry(each, work, steps) for stage, each in versions.items()}
         return {stage: symmetry for stage, symmetry in found.items() if symmetry}
 
     def by_frontier(self, work: Work, rival: float) -> list[int] | None:
         return whitney_by_frontier(self.rational, work, rival)
 
-    def plan_count(self, work: Work, stage: str) -> CountPlan:
+    def plan_count(self, work: Work, stage: str) -> Plan:
         plans = plan_count(self.rational, work, "recursion")
         steps = sum(plan.steps for plan in plans)
-        return CountPlan(steps, lambda: math.prod(plan.run() for plan in plans))
+        return Plan(steps, lambda: math.prod(plan.run() for plan in plans))

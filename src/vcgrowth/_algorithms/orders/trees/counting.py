@@ -15,7 +15,7 @@ from vcgrowth._algorithms.orders import streams
 from vcgrowth._algorithms.orders.sorting import Orders
 from vcgrowth._algorithms.orders.trees.estimating import Sampler
 from vcgrowth._algorithms.orders.trees.growth import tree_growth
-from vcgrowth._algorithms.orders.trees.ranked import Ranked, billed, ranks_of
+from vcgrowth._algorithms.orders.trees.ranked import Ranked, billed
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.limits import ESTIMATE_INSTEAD, MAX_BYTES, TooLargeError
@@ -56,7 +56,7 @@ def count_each(batch: Orders, depth: int, work: Work) -> list[int]:
     """Δ of each of many small sets, in which points may repeat."""
     sets, _, size = batch.rows.shape
     work = work.metered(f"counting the trees of {size} points", times=sets)
-    job = partial(tree_sets.count_each, batch.rows, ranks_of(batch), min(depth, size), MAX_BYTES)
+    job = partial(tree_sets.count_each, batch.rows, batch.ranks(), min(depth, size), MAX_BYTES)
     return [2 * half for half in _within_memory(work.call(job), f"Counting on {size} points")]
 
 

@@ -1,4 +1,8 @@
-"""Whether a tree gives some labels: by the kernel, and again without it to check an obstruction."""
+"""Whether a tree gives some labels: by the kernel, and again without it to check an obstruction.
+
+A side that no tree labels stays so with more points, so each column's cuts are bisected. At depth
+d ≥ 2, n points in m columns take O(n·m²·(m·log n)^(d − 2)) steps at worst.
+"""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,6 +1,11 @@
-"""Unbiased and bounded estimates of Δ, after Karp and Luby; see csrc/orders/trees/sample.h."""
+"""Karp and Luby's estimator for the union over the cuts at the root, unbiased and bounded.
+
+At depth 2, a sample takes O(n·m + m²) steps for n points in m columns. Deeper ones are priced by a
+pilot. csrc/orders/trees/sample.h has the draw.
+"""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -81,7 +86,9 @@ def _seeds(seed: int, first: int, last: int) -> Array:
     return generator_for(seed, first).integers(2**64, size=last - first, dtype=np.uint64)
 
 
-def _task(draw: partial, seed: int, task: list[int], stop: StopFlag) -> list[float]:
+def _task(
+    draw: Callable[..., tuple[Array, float]], seed: int, task: list[int], stop: StopFlag
+) -> list[float]:
     """A miss is -1, since JSON has no infinity."""
     return np.maximum(draw(_seeds(seed, *task), stop)[0], -1).tolist()
 

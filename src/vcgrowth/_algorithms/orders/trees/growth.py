@@ -1,4 +1,8 @@
-"""Bounds on the growth function of trees, by a sum over the cuts at the root."""
+"""Bounds on the growth function of trees, by a sum over the cuts at the root.
+
+In m columns, g_d(l) ≤ 2 + ½·Σ min(2m, C(l, k))·(g_(d−1)(k)·g_(d−1)(l − k) − 2) over 0 < k < l. That
+takes O(l²) products for each depth, so larger sizes get a closed form.
+"""
 
 import bisect
 import itertools

@@ -1,4 +1,7 @@
-"""Distinct points as trees see them, and what follows from splitting them evenly."""
+"""Distinct points in rank space, and what follows from splitting them at the medians.
+
+For n points in m columns the sort takes O(m·n·log n) steps, and each level of splits O(m·n).
+"""
 
 import math
 from collections.abc import Callable
@@ -7,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from vcgrowth._algorithms.orders.sorting import Orders, sort_columns
+from vcgrowth._algorithms.orders.sorting import sort_columns
 from vcgrowth._base.limits import MAX_TREE_LEVELS, TooLargeError
 from vcgrowth._base.types import Array, Indices
 from vcgrowth._kernels.control import StopFlag
@@ -19,13 +22,6 @@ from vcgrowth._work.meter import Bill, Metered
 # The kernels' form of a tree: [column, row below, row above] or [LEAF, label, 0], in preorder.
 Branches = list[list[int]]
 LEAF = -1
-
-
-def ranks_of(orders: Orders) -> Array:
-    """By row, how many of each column's values are less."""
-    ranks = np.empty_like(orders.rows)
-    np.put_along_axis(ranks, orders.rows, orders.starts.cumsum(axis=-1, dtype=np.int32) - 1, -1)
-    return ranks
 
 
 def billed(job: Callable[[StopFlag], Any], allowed: float, steps: float, work: Work) -> Bill:
@@ -42,7 +38,7 @@ class Ranked:
 
     def __init__(self, values: Array, depth: int, work: Work) -> None:
         orders = sort_columns(values, work)
-        ranks, self.size = ranks_of(orders), len(values)
+        ranks, self.size = orders.ranks(), len(values)
         cuts = ranks.max(axis=1, initial=0)
         firsts: dict[bytes, int] = {}
         for j in np.flatnonzero(cuts).tolist():
