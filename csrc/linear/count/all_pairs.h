@@ -1,4 +1,4 @@
-/* Find repeated keys by comparing all pairs of their 32-bit tags, WORDS² pairs an instruction. A
+/* Repeated keys, found by comparing all pairs of their 32-bit tags, WORDS² pairs an instruction. A
  * group of n keys takes n²/512 instructions, so a long one is first split by the bits of its tags.
  * Equal tags only make suspects. */
 #ifndef VCG_COUNT_ALL_PAIRS_H
@@ -6,8 +6,11 @@
 
 #include "linear/count/columns.h"
 
-/* The most tags to compare without splitting. The keys have this many places before the first. */
-enum { MOST_IN_PART = 192, LOOK_BACK = 4 * LANES };
+/* The most tags to compare without splitting. */
+enum { MOST_IN_PART = 192 };
+
+/* `look_back` reads this many keys at a time, so as many places must exist before the first. */
+enum { LOOK_BACK = 4 * LANES };
 
 static inline unsigned words_before(int j, int end) {
     return (1u << (end - j < WORDS ? end - j : WORDS)) - 1;

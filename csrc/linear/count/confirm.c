@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_stop *stop) {
+vcg_checker *vcg_checker_new(const vcg_residues *vectors, vcg_stop *stop) {
     size_t rank = (size_t)vectors->rank, primes = (size_t)vectors->checks;
     size_t size = primes ? (size_t)vectors->size : 0;
     vcg_checker *checker = calloc(1, sizeof *checker + (rank + 1) * sizeof(vcg_checker_level));
@@ -12,7 +12,7 @@ vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_s
     checker->stop = stop;
     checker->moduli = malloc((primes + 1) * sizeof(vcg_modulus));
     checker->versions = calloc(size * rank + 1, sizeof(uint64_t));
-    size_t coordinates = descending ? rank : rank * (rank - 1) / 2;
+    size_t coordinates = rank * (rank - 1) / 2;
     checker->rows = malloc((size * primes * coordinates + 1) * sizeof(uint64_t));
     if (!checker->moduli || !checker->versions || !checker->rows) {
         vcg_checker_free(checker);
@@ -23,12 +23,12 @@ vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_s
     uint64_t *unused = checker->rows;
     for (size_t depth = 0; depth < rank; depth++) {
         vcg_checker_level *level = checker->levels + depth;
-        level->prime_stride = descending ? rank : rank - depth;
+        level->prime_stride = rank - depth;
         level->row_stride = primes * level->prime_stride;
         level->versions = checker->versions + depth * size;
         /* The root is only read: its version never changes. */
         level->rows = depth ? unused : (uint64_t *)vectors->check_rows;
-        if (depth && !descending) unused += size * level->row_stride;
+        if (depth) unused += size * level->row_stride;
     }
     return checker;
 }

@@ -1,5 +1,5 @@
-/* A multimodular zero test: confirm that two vectors are parallel once some pivots are projected
- * out. Projecting a row along one pivot takes O(rank) steps for each check prime.
+/* A multimodular zero test, which confirms that two vectors are parallel once some pivots are
+ * projected out. Projecting a row along one pivot takes O(rank) steps for each check prime.
  *
  * That holds when the two and the pivots are linearly dependent, so when all their largest minors
  * are zero. A minor that is zero modulo primes whose product exceeds it is zero. A pivot that
@@ -8,8 +8,8 @@
 #ifndef VCG_COUNT_CONFIRM_H
 #define VCG_COUNT_CONFIRM_H
 
-#include "linear/count/problem.h"
 #include "exact/residue.h"
+#include "linear/count/problem.h"
 
 typedef struct {
     int32_t pivot;      /* the row projected out on the way to this depth */
@@ -27,12 +27,11 @@ typedef struct {
     vcg_checker_level levels[];
 } vcg_checker;
 
-/* With `descending`, the caller never returns to a depth without starting again from the root,
- * and all depths share their memory. Returns NULL if memory runs out. */
-vcg_checker *vcg_checker_new(const vcg_residues *vectors, bool descending, vcg_stop *stop);
+/* Returns NULL if memory runs out. */
+vcg_checker *vcg_checker_new(const vcg_residues *vectors, vcg_stop *stop);
 void vcg_checker_free(vcg_checker *checker);
 
-/* Go from `depth` to the next by projecting along `row`. */
+/* Goes from `depth` to the next by projecting along `row`. */
 static inline void vcg_checker_pivot(vcg_checker *checker, int depth, int32_t row) {
     checker->levels[depth + 1].pivot = row;
     checker->levels[depth + 1].version = ++checker->latest_version;

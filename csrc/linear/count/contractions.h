@@ -23,7 +23,7 @@ typedef struct {
     vcg_stop *stop;
 } contractions;
 
-/* Keep the last `width` coordinates, which are generic. They only propose coincidences: the check
+/* Keeps the last `width` coordinates, which are generic. They only propose coincidences: the check
  * primes see all coordinates. Call contractions_free even if this fails. */
 static inline bool contractions_init(contractions *path, const vcg_residues *vectors, int width,
                                      vcg_stop *stop) {
@@ -33,8 +33,8 @@ static inline bool contractions_init(contractions *path, const vcg_residues *vec
                            .rows = malloc(kept * (kept + 1) / 2 * size * sizeof(uint64_t)),
                            .numbers = malloc(2 * kept * size * sizeof(int32_t)),
                            .stop = stop};
-    if (!vcg_parallels_init(&path->parallels, vectors, false, stop) || !path->nodes ||
-        !path->rows || !path->numbers)
+    if (!vcg_parallels_init(&path->parallels, vectors, stop) || !path->nodes || !path->rows ||
+        !path->numbers)
         return false;
     uint64_t *rows = path->rows;
     for (size_t depth = 0; depth < kept; rows += (kept - depth++) * size) {
@@ -56,7 +56,7 @@ static inline void contractions_free(contractions *path) {
     free(path->numbers);
 }
 
-/* Keep the first vector of each parallel class, with the weight of the class. */
+/* Keeps the first vector of each parallel class, with the weight of the class. */
 static inline vcg_status contractions_merge(contractions *path, int depth, int *size) {
     if (vcg_stopped(path->stop)) return VCG_STOPPED;
     if (*size < 2) return VCG_OK;
@@ -82,7 +82,7 @@ static inline vcg_status contractions_merge(contractions *path, int depth, int *
     return VCG_OK;
 }
 
-/* Make the next node: the vectors before the i-th, projected along it. */
+/* Makes the next node: the vectors before the i-th, projected along it. */
 static inline void contractions_descend(contractions *path, int depth, int i) {
     const contraction *node = path->nodes + depth, *child = node + 1;
     int last = path->width - depth - 1;

@@ -39,7 +39,7 @@ static inline lanes field_cross(lanes a, lanes b, lanes c, lanes d, field f) {
     return lanes_sub(field_mul(a, b, f), field_mul(c, d, f));
 }
 
-/* Replace each of the BLOCK factors by the product of all the others. */
+/* Replaces each of the BLOCK factors by the product of all the others. */
 static inline void field_all_but_own(lanes factors[4], field f) {
     lanes left = field_mul(factors[0], factors[1], f), right = field_mul(factors[2], factors[3], f);
     lanes within[4] = {field_mul(factors[1], right, f), field_mul(factors[0], right, f),
@@ -64,7 +64,7 @@ static inline lanes factor_at(shifted bottoms, int j, int size) {
     return j + LANES <= size ? bottom : lanes_select(lanes_before(j, size), bottom, lanes_all(1));
 }
 
-/* Write each top/bottom, canonical, times one common factor: the product of all bottoms, which
+/* Writes each top/bottom, canonical, times one common factor: the product of all bottoms, which
  * must be nonzero. That needs no inversion. `out` may be the tops. */
 static void field_ratios(double *out, shifted tops, shifted bottoms, int size, field f) {
     lanes running[4] = {lanes_all(1), lanes_all(1), lanes_all(1), lanes_all(1)};

@@ -1,4 +1,4 @@
-/* Prove a small node of rank 4 to be in general position, in one pass that fills the lanes.
+/* A proof that a small node of rank 4 is in general position, in one pass that fills the lanes.
  *
  * The plane through vectors i, j and k has the key det(x, z, w) / det(y, z, w). If four vectors are
  * dependent, two triples with the same last vector have equal keys, or a denominator is zero, which

@@ -8,7 +8,7 @@
 #include "base/control.h"
 #include "exact/residue.h"
 
-/* Add to each of the `last` coordinates a combination of those before it. That is invertible
+/* Adds to each of the `last` coordinates a combination of those before it. That is invertible
  * whatever the factors (last × rank, below the prime), so no dependence appears or disappears. */
 static inline vcg_status vcg_make_generic(uint64_t *rows, size_t size, size_t rank, size_t last,
                                           const uint64_t *factors, uint64_t prime, vcg_stop *stop) {

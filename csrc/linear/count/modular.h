@@ -5,11 +5,12 @@
  * only once the check primes confirm it. A generic basis makes the last coordinate of every
  * vector nonzero, so that it is always the pivot. A zero there, or a coincidence that is not
  * confirmed, shows an unlucky prime: the task ends undecided, and is repeated with another. */
+#include "linear/count/confirm.h"
 #include "linear/count/count.h"
 #include "linear/count/field.h"
 #include "linear/count/general_position.h"
-#include "linear/count/confirm.h"
 
+/* The most vectors for `modular_in_general_position`. */
 enum { FEW = 8 };
 
 typedef struct {
@@ -18,13 +19,13 @@ typedef struct {
     int32_t *members; /* for each rank, the row that each vector came from */
     batch directions;
     double *bottoms;
-    int32_t *pivots; /* at the start of each group of directions, whence they are seen */
+    int32_t *pivots; /* at the start of each group of directions, the row projected out */
     vcg_checker *checker;
     const vcg_subtree *task;
     vcg_stop *stop;
     vcg_status status;
     uint64_t total;
-    int doubts; /* positive after small nodes were degenerate, when proving otherwise is futile */
+    int doubts; /* small nodes of rank 4 to leave untested, since a recent one was degenerate */
 } modular_walk;
 
 static inline int32_t *members_of_rank(const modular_walk *walk, int rank) {
@@ -35,7 +36,7 @@ static inline void modular_confirm(modular_walk *walk, int depth, int32_t row, i
     if (!walk->status) walk->status = vcg_checker_parallel(walk->checker, depth, row, other);
 }
 
-/* Scale the vectors of rank 3 to points (x, y) of a plane and merge the equal ones. Returns how
+/* Scales the vectors of rank 3 to points (x, y) of a plane and merges the equal ones. Returns how
  * many remain; they differ in y. */
 static int modular_to_plane(modular_walk *walk, int depth, int size) {
     size_t stride = walk->levels.stride;
@@ -153,7 +154,7 @@ static inline bool modular_in_general_position(const modular_walk *walk, int siz
     return !mask_bits(dependent);
 }
 
-/* Project the first `kept` vectors along vector i into the next level. Returns false if one of
+/* Projects the first `kept` vectors along vector i into the next level. Returns false if one of
  * them is parallel to it. */
 static inline bool modular_project(modular_walk *walk, int depth, int rank, int i, int kept) {
     size_t stride = walk->levels.stride;
@@ -181,7 +182,7 @@ static inline bool modular_project(modular_walk *walk, int depth, int rank, int 
     return true;
 }
 
-/* Count a small node at once, if it is in general position. */
+/* Counts a small node at once, if it is in general position. */
 static inline bool modular_rank_4(modular_walk *walk, int size) {
     if (size < 4 || size > FEW_IN_RANK_4) return false;
     if (walk->doubts > 0) return walk->doubts--, false;
@@ -244,7 +245,7 @@ vcg_status VARIANT(vcg_count_modular)(const vcg_residues *vectors, const vcg_cou
                          .levels = columns_new(size, rank),
                          .bottoms = vcg_aligned_doubles(batch_capacity(longest)),
                          .pivots = calloc(BATCH, sizeof(int32_t)),
-                         .checker = vcg_checker_new(vectors, false, stop),
+                         .checker = vcg_checker_new(vectors, stop),
                          .task = &job->subtree,
                          .stop = stop};
     walk.members = calloc((size_t)(rank + 1) * walk.levels.stride, sizeof(int32_t));

@@ -9,11 +9,10 @@ static size_t slots_for(int size) {
     return slots;
 }
 
-bool vcg_parallels_init(vcg_parallels *found, const vcg_residues *vectors, bool descending,
-                        vcg_stop *stop) {
+bool vcg_parallels_init(vcg_parallels *found, const vcg_residues *vectors, vcg_stop *stop) {
     size_t size = (size_t)vectors->size + 1;
     *found = (vcg_parallels){.modulus = vcg_modulus_of(vectors->prime),
-                             .checker = vcg_checker_new(vectors, descending, stop),
+                             .checker = vcg_checker_new(vectors, stop),
                              .keys = malloc(size * sizeof(uint64_t)),
                              .table = malloc(slots_for(vectors->size) * sizeof(int32_t)),
                              .first = malloc(size * sizeof(int32_t))};

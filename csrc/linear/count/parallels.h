@@ -14,8 +14,7 @@ typedef struct {
 } vcg_parallels;
 
 /* The check primes alone must exceed every minor. Call vcg_parallels_free even if this fails. */
-bool vcg_parallels_init(vcg_parallels *found, const vcg_residues *vectors, bool descending,
-                        vcg_stop *stop);
+bool vcg_parallels_init(vcg_parallels *found, const vcg_residues *vectors, vcg_stop *stop);
 void vcg_parallels_free(vcg_parallels *found);
 
 /* forms[j·stride] and the next word are two generic linear forms of the vector that came from

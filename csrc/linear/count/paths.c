@@ -18,7 +18,7 @@ typedef struct {
     int size;
 } path;
 
-/* Drop the rows parallel to an earlier one. */
+/* Drops the rows parallel to an earlier one. */
 static vcg_status merge(path *p, int depth) {
     vcg_status status =
         vcg_parallels_find(&p->parallels, depth, p->rows, p->stride, p->members, p->size);
@@ -55,7 +55,7 @@ static int weigh_children(path *p) {
     return rank;
 }
 
-/* Pass over the children from the last, and add log₂ of the inverse probability of the choice. */
+/* Passes over the children from the last, and adds log₂ of 1 / the chance of the choice. */
 static int choose_child(const path *p, double uniform, double *bits) {
     double reached = 1;
     int i = p->size - 1;
@@ -68,7 +68,7 @@ static int choose_child(const path *p, double uniform, double *bits) {
     return i;
 }
 
-/* Keep the rows before the i-th and project them along it. Eliminating its last coordinate keeps
+/* Keeps the rows before the i-th and projects them along it. Eliminating its last coordinate keeps
  * every prefix within the first few coordinates. */
 static void project(path *p, int i) {
     const uint64_t *pivot = p->rows + i * p->stride;
@@ -127,8 +127,8 @@ vcg_status vcg_sample_paths(const vcg_residues *vectors, const double *uniforms,
               .lengths = malloc(size * sizeof(int32_t)),
               .odds = malloc(size * sizeof(double))};
     vcg_status status = VCG_OK;
-    if (!vcg_parallels_init(&p.parallels, vectors, true, stop) || !p.rows || !p.members ||
-        !p.lengths || !p.odds || !p.ratios)
+    if (!vcg_parallels_init(&p.parallels, vectors, stop) || !p.rows || !p.members || !p.lengths ||
+        !p.odds || !p.ratios)
         status = VCG_NO_MEMORY;
     for (int k = 0; k < paths && !status; k++) {
         start(&p, vectors);

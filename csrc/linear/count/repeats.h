@@ -1,4 +1,4 @@
-/* Find the repeated keys within each of many short groups, with one pass over all of them.
+/* The repeated keys within each of many short groups, found in one pass over all of them.
  *
  * Keys get serial numbers that only grow, and a hash table keeps the latest serial of each slot.
  * A serial from before the key's group means an empty slot, so the table needs no clearing, and
@@ -7,17 +7,21 @@
 #ifndef VCG_COUNT_REPEATS_H
 #define VCG_COUNT_REPEATS_H
 
-#include "linear/count/columns.h"
 #include "base/control.h"
+#include "linear/count/columns.h"
 
 #if LANES_INTERSECT
 #include "linear/count/all_pairs.h"
 #endif
 
 /* Groups are collected until they hold this many keys, which still fit the first-level cache. */
-enum { BATCH = 512, MARGIN = 32 };
+enum { BATCH = 512 };
 
-/* Beyond this, a group is only screened by its tags. Beyond the second, tags agree by chance. */
+/* Spare places before the first key, for LOOK_BACK in all_pairs.h. */
+enum { MARGIN = 32 };
+
+/* The tags of a group longer than MOST_PAIRED only show whether all its keys differ. Beyond
+ * MOST_SCREENED, tags agree by chance too often even for that. */
 enum { MOST_PAIRED = 448, MOST_SCREENED = 30000 };
 
 typedef struct {
@@ -84,7 +88,7 @@ static inline void batch_close(batch *b, int length) {
     b->longest = length > b->longest ? length : b->longest;
 }
 
-/* Claim LANES keys from place j on. */
+/* Claims LANES keys from place j on. */
 static inline void group_claim(group g, int j) {
     for (int lane = 0; lane < LANES; lane++) g.starts[(j & g.mask) + lane] = g.serial;
 }
@@ -106,7 +110,7 @@ static inline int32_t exchange_serial(const batch *b, ptrdiff_t j, int32_t seria
     return previous;
 }
 
-/* Enter the keys into the table. Stores limit this loop, so the chain is written in fours. */
+/* Enters the keys into the table. Stores limit this loop, so the chain is written in fours. */
 static inline void batch_link(const batch *b) {
     int32_t serial = b->base;
     ptrdiff_t j = 0;
@@ -158,7 +162,7 @@ static inline int places_of_few_bits(int32_t *to, uint64_t bits, int first) {
     return count;
 }
 
-/* List the keys that may equal an earlier one of their group, in order. Returns how many. */
+/* Lists the keys that may equal an earlier one of their group, in order. Returns how many. */
 static inline int batch_find_suspects(batch *shared) {
 #if LANES_INTERSECT
     int paired = shared->intersects ? batch_compare_pairs(shared) : -1;

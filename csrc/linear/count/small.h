@@ -10,11 +10,12 @@
  * ones with terms up to N differ by a share of at least 1/N², and numbers that round alike differ
  * by a share of about 2^-52 at most, so N ≤ 6·10^7 keeps them apart. That is checked too. */
 #include "linear/count/count.h"
-#include "linear/count/tiny_terms.h"
 #include "linear/count/repeats.h"
+#include "linear/count/tiny_terms.h"
 
 #define LARGEST_KEY_TERM 6e7
 
+/* From this length on, a group may take the table of tiny_terms.h, and is followed by a poll. */
 enum { LONG_GROUP = 256 };
 
 typedef struct {
@@ -61,7 +62,7 @@ static inline void view_terms(const view *from, int j, lanes *top, lanes *bottom
     *bottom = lanes_mul_sub(pivot, lanes_load(from->w + j), taken_w);
 }
 
-/* Write the keys from j on, and return the larger of each one's terms. */
+/* Writes the keys from j on, and returns the larger of each one's terms. */
 static inline lanes small_keys(const view *from, int j, group g) {
     lanes zero = lanes_all(0), top, bottom;
     view_terms(from, j, &top, &bottom);
@@ -72,8 +73,8 @@ static inline lanes small_keys(const view *from, int j, group g) {
     return lanes_max(lanes_abs(top), lanes_abs(bottom));
 }
 
-/* Add the directions of the first `kept` vectors to the batch. Returns false, and adds none, if one
- * of them is parallel to the pivot. */
+/* Adds the directions of the first `kept` vectors to the batch. Returns false, and adds none, if
+ * one of them is parallel to the pivot. */
 static inline bool small_add_group(view from, int kept, batch *b, lanes *largest) {
     lanes zero = lanes_all(0), most = *largest;
     lane_mask parallel = mask_first(0);
@@ -153,7 +154,7 @@ static void small_rank_3(small_walk *walk, vcg_range range, double divisor) {
     if (any_above(largest, LARGEST_KEY_TERM * fabs(divisor))) walk->status = VCG_UNDECIDED;
 }
 
-/* Project the first `kept` vectors along vector i into the next level. Returns the pivot, or 0 if
+/* Projects the first `kept` vectors along vector i into the next level. Returns the pivot, or 0 if
  * one of them is parallel to it. */
 static inline double small_project(small_walk *walk, int rank, int i, int kept, lanes reciprocal) {
     size_t stride = walk->levels.stride;

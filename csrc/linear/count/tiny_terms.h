@@ -1,5 +1,5 @@
-/* Direct addressing: count the directions of a long group without hashing, when their terms are
- * tiny, as on a grid. It takes one look-up each, in a table of about 2·D² bytes.
+/* Direct addressing, which counts the directions of a long group without hashing, when their terms
+ * are tiny, as on a grid. It takes one look-up each, in a table of about 2·D² bytes.
  *
  * The direction (a, b) has the key t = ±a / (|a| + |b|) in [−1, 1], signed as a·b; the two ends are
  * one direction. If |a| + |b| ≤ D, different keys are at least 1/D² apart. Times D² + 1 they are
@@ -39,7 +39,7 @@ static inline double largest_cross(double a, interval x, double b, interval y) {
     return larger(above, below);
 }
 
-/* Write keys that hold their slot in their low bits. Returns the lanes where both terms are 0. */
+/* Writes keys that hold their slot in their low bits. Returns the lanes where both terms are 0. */
 static inline lane_mask direct_keys(double *keys, lanes a, lanes b, double scale) {
     lanes sum = lanes_add(b, lanes_or(lanes_abs(a), lanes_and(b, lanes_all(-0.0))));
     lanes_store(keys,

@@ -151,6 +151,8 @@ def sample_paths(Residues vectors not None, const double[:, ::1] uniforms not No
                  StopFlag stop not None):
     if not uniforms.shape[1] == vectors.rows.shape[1] - 2 == vectors.view.rank:
         raise ValueError("the uniform numbers and linear forms do not fit the vectors")
+    if vectors.view.checks:
+        raise ValueError("paths take no check primes")
     result = np.zeros(uniforms.shape[0])
     cdef double[::1] bits = result
     cdef vcg_status status
