@@ -40,7 +40,8 @@ static inline void vcg_stop_meter(vcg_stop *stop, vcg_stop *parent, uint64_t all
 
 static inline void vcg_stop_set(vcg_stop *stop) { vcg_atomic_store(stop->flag, true); }
 
-/* Counts steps that were really done, of about a nanosecond each. */
+/* Counts steps that were really done, of about a nanosecond each. The callers' constants are rough;
+ * benchmarks/prices.py measures the time that a step takes in whole calls. */
 static inline void vcg_spend(vcg_stop *stop, uint64_t steps) {
     if (stop->metered) stop->spent += steps;
 }

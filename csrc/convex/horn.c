@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/bits.h"
+#include "base/compiler.h"
 
 typedef struct {
     vcg_implication *lists; /* of all levels, end to end */

@@ -1,6 +1,7 @@
 /* The subsets of up to 63 points that are closed under implications, by Davis and Putnam's
  * splitting. Each level keeps only the implications that can still fail, so the lists shrink fast,
- * and where none is left, the open points are free. */
+ * and where none is left, the open points are free. A node takes one pass over its list, and n
+ * points take O(2^n) nodes at worst. */
 #ifndef VCG_CONVEX_HORN_H
 #define VCG_CONVEX_HORN_H
 

@@ -34,16 +34,6 @@ static void append(multiples *lost, uint64_t factor, size_t place) {
     lost->factors[lost->count] = lost->factors[lost->count + 1] = 0;
 }
 
-/* 2^128 / value by Fermat's theorem: `value` is the Montgomery form of value / 2^64. */
-static uint64_t scaled_inverse(uint64_t value, vcg_modulus m) {
-    uint64_t result = -m.prime % m.prime;
-    for (uint64_t exponent = m.prime - 2; exponent; exponent >>= 1) {
-        if (exponent & 1) result = vcg_residue_product(result, value, m);
-        value = vcg_residue_product(value, value, m);
-    }
-    return result;
-}
-
 vcg_status vcg_independent_rows(const uint64_t *matrix, size_t height, size_t width, uint64_t prime,
                                 int64_t *rows, int64_t *columns, size_t *rank, vcg_stop *stop) {
     vcg_modulus m = vcg_modulus_of(prime);
@@ -65,7 +55,7 @@ vcg_status vcg_independent_rows(const uint64_t *matrix, size_t height, size_t wi
             uint64_t entry = is_pivot[c] ? 0 : remainder_of(row[c], reduced + c * room, &lost, m);
             if (!entry) continue;
             if (!scale) {
-                scale = scaled_inverse(entry, m);
+                scale = vcg_residue_inverse(entry, m);
                 columns[found] = (int64_t)c;
             }
             reduced[c * room + found] = vcg_residue_product(entry, scale, m);

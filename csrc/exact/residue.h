@@ -39,4 +39,14 @@ static inline uint64_t vcg_residue_cross(uint64_t a, uint64_t b, uint64_t c, uin
     return vcg_residue_reduce(high + other_high + (low < other_low), low, m);
 }
 
+/* 2^128 / value, by Fermat's theorem: the inverse, if both are read as Montgomery forms. */
+static inline uint64_t vcg_residue_inverse(uint64_t value, vcg_modulus m) {
+    uint64_t result = value; /* the exponent, prime − 2, is odd */
+    for (uint64_t exponent = (m.prime - 2) / 2; exponent; exponent /= 2) {
+        value = vcg_residue_product(value, value, m);
+        if (exponent & 1) result = vcg_residue_product(result, value, m);
+    }
+    return result;
+}
+
 #endif

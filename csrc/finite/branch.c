@@ -34,12 +34,6 @@ static inline bool halts(search *s) {
     return s->halted;
 }
 
-static inline size_t bit_count(uint64_t x) {
-    x -= x >> 1 & 0x5555555555555555;
-    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
-    return (size_t)(((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-}
-
 /* Adds 1 to those of 64 bit-sliced counters that `carry` marks, and returns which overflow. */
 static inline uint64_t increment(uint64_t *planes, unsigned bits, uint64_t carry) {
     for (unsigned j = 0; j < bits; j++) {
@@ -82,7 +76,7 @@ static size_t sift(search *s, level *at, cell c, size_t words, unsigned bits) {
         }
         s->steps += steps;
         at->candidates[w] = kept;
-        left += bit_count(kept);
+        left += vcg_bit_count(kept);
     }
     return s->halted ? 0 : left;
 }
@@ -138,14 +132,14 @@ static bool extend(search *s, unsigned depth, size_t item) {
     size_t below = 0;
     for (size_t w = 0; w < words; w++)
         for (uint64_t rest = next->candidates[w]; rest && !s->halted; rest &= rest - 1) {
-            size_t candidate = 64 * w + bit_count(~rest & (rest - 1));
+            size_t candidate = 64 * w + vcg_bit_count(~rest & (rest - 1));
             if (++below >= wanted && extend(s, depth + 1, candidate)) return true;
         }
     return false;
 }
 
-vcg_status vcg_branch(const vcg_bit_table *table, size_t last, unsigned size, bool *found,
-                      int64_t *items, const vcg_overseer *overseer) {
+vcg_status vcg_find_set(const vcg_bit_table *table, size_t last, unsigned size, bool *found,
+                        int64_t *items, const vcg_overseer *overseer) {
     *found = false;
     if (size > VCG_MOST_SHATTERED || table->rules >> size == 0) return VCG_OK;
     size_t words = last / 64 + 1;

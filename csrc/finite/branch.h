@@ -28,7 +28,7 @@ typedef struct {
 } vcg_overseer;
 
 /* Looks for `size` ≥ 2 shattered items of which `last` is the greatest. */
-vcg_status vcg_branch(const vcg_bit_table *table, size_t last, unsigned size, bool *found,
-                      int64_t *items, const vcg_overseer *overseer);
+vcg_status vcg_find_set(const vcg_bit_table *table, size_t last, unsigned size, bool *found,
+                        int64_t *items, const vcg_overseer *overseer);
 
 #endif

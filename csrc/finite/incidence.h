@@ -17,7 +17,8 @@ static inline const int32_t *vcg_line(const vcg_incidence *matrix, size_t line) 
     return matrix->members + matrix->starts[line];
 }
 
-static inline size_t vcg_ones(const vcg_incidence *matrix, size_t line) {
+/* The number of ones in a line. */
+static inline size_t vcg_degree(const vcg_incidence *matrix, size_t line) {
     return (size_t)(matrix->starts[line + 1] - matrix->starts[line]);
 }
 

@@ -38,12 +38,13 @@ vcg_status vcg_refine(const vcg_incidence *matrix, const int64_t *chosen, size_t
         classes[0] = (place_class){.size = (int32_t)matrix->places};
         for (; used < size && count < matrix->places && !vcg_stopped(stop); used++) {
             size_t line = (size_t)lines[used];
-            count = split(vcg_line(matrix, line), vcg_ones(matrix, line), class_of, classes, count);
+            size_t ones = vcg_degree(matrix, line);
+            count = split(vcg_line(matrix, line), ones, class_of, classes, count);
         }
         counts[set] = (int64_t)count;
         while (set + 1 < sets && used--) {
             const int32_t *line = vcg_line(matrix, (size_t)lines[used]);
-            for (size_t i = vcg_ones(matrix, (size_t)lines[used]); i--;) class_of[line[i]] = 0;
+            for (size_t i = vcg_degree(matrix, (size_t)lines[used]); i--;) class_of[line[i]] = 0;
         }
     }
     free(classes);

@@ -15,7 +15,7 @@ typedef struct {
 void vcg_fill_bit_table(const vcg_incidence *by_item, uint64_t *words) {
     for (size_t item = 0; item < by_item->lines; item++) {
         const int32_t *rules = vcg_line(by_item, item);
-        for (size_t i = vcg_ones(by_item, item); i--;)
+        for (size_t i = vcg_degree(by_item, item); i--;)
             words[item / 64 * by_item->places + (size_t)rules[i]] |= (uint64_t)1 << item % 64;
     }
 }
@@ -39,7 +39,7 @@ static bool spend(void *context, uint64_t steps) {
 static size_t find_partners(worker *w) {
     const vcg_incidence *by_item = &w->job->by_item, *by_rule = &w->job->by_rule;
     const int32_t *rules = vcg_line(by_item, w->last);
-    size_t degree = vcg_ones(by_item, w->last), met = 0, kept = 0, steps = degree;
+    size_t degree = vcg_degree(by_item, w->last), met = 0, kept = 0, steps = degree;
     for (size_t i = 0; i < degree; i++) {
         const int32_t *items = vcg_line(by_rule, (size_t)rules[i]);
         /* The rule holds the last item, at which the loop ends. */
@@ -49,7 +49,7 @@ static size_t find_partners(worker *w) {
     size_t needed = (size_t)1 << (w->job->size - 2);
     for (size_t i = 0; i < met; i++) {
         uint32_t item = w->partners[i];
-        size_t both = w->shared[item], only_other = vcg_ones(by_item, item) - both;
+        size_t both = w->shared[item], only_other = vcg_degree(by_item, item) - both;
         w->shared[item] = 0;
         if (both >= needed && degree - both >= needed && only_other >= needed &&
             by_item->places - degree - only_other >= needed)
@@ -65,7 +65,7 @@ static vcg_status search_partners(worker *w, size_t count, bool *found, int64_t 
     size_t rows = 0, ones = 0;
     for (size_t k = 0; k < count; k++) {
         const int32_t *rules = vcg_line(by_item, w->partners[k]);
-        for (size_t i = vcg_ones(by_item, w->partners[k]); i--; ones++)
+        for (size_t i = vcg_degree(by_item, w->partners[k]); i--; ones++)
             if (!w->row_of[rules[i]]) {
                 w->touched[rows] = (uint32_t)rules[i];
                 w->row_of[rules[i]] = (uint32_t)++rows;
@@ -77,14 +77,14 @@ static vcg_status search_partners(worker *w, size_t count, bool *found, int64_t 
     uint64_t *words = fits ? calloc(cells, sizeof *words) : NULL;
     for (size_t k = 0; words && k < count; k++) {
         const int32_t *rules = vcg_line(by_item, w->partners[k]);
-        for (size_t i = vcg_ones(by_item, w->partners[k]); i--;)
+        for (size_t i = vcg_degree(by_item, w->partners[k]); i--;)
             words[k / 64 * height + w->row_of[rules[i]] - 1] |= (uint64_t)1 << k % 64;
     }
     for (size_t r = 0; r < rows; r++) w->row_of[w->touched[r]] = 0;
     if (!words) return fits ? VCG_NO_MEMORY : VCG_UNDECIDED;
     spend(w, 6 * ones + cells);
-    vcg_status status = vcg_branch(&(vcg_bit_table){height, words}, count - 1, w->job->size, found,
-                                   items, &(vcg_overseer){spend, w});
+    vcg_status status = vcg_find_set(&(vcg_bit_table){height, words}, count - 1, w->job->size,
+                                     found, items, &(vcg_overseer){spend, w});
     for (unsigned k = 0; *found && k < w->job->size; k++) items[k] = w->partners[items[k]];
     free(words);
     return status;
@@ -93,8 +93,8 @@ static vcg_status search_partners(worker *w, size_t count, bool *found, int64_t 
 static vcg_status search_last(worker *w, bool *found, int64_t *items) {
     const vcg_shatter_job *job = w->job;
     if (job->words)
-        return vcg_branch(&(vcg_bit_table){job->by_item.places, job->words}, w->last, job->size,
-                          found, items, &(vcg_overseer){spend, w});
+        return vcg_find_set(&(vcg_bit_table){job->by_item.places, job->words}, w->last, job->size,
+                            found, items, &(vcg_overseer){spend, w});
     size_t count = find_partners(w);
     if (count + 1 < job->size) return VCG_OK;
     /* Any one partner makes a shattered pair. */

@@ -1,6 +1,6 @@
 #include "labellings/costs.h"
 
-#include "base/bits.h"
+#include "base/compiler.h"
 
 static inline uint64_t cost_of(const vcg_target *target, size_t word, uint64_t points) {
     uint64_t cost = 0;

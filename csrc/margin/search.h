@@ -1,4 +1,5 @@
-/* A depth-first search over the labellings that have a margin.
+/* A depth-first search over the labellings that have a margin, with a node for each such labelling
+ * of the points so far. An active-set step there evaluates all n points, in O(n·m).
  *
  * A node has labels for some points, and their widest plane. An open point outside that plane's
  * band keeps its side for free, and any other label takes a few steps of the active-set method. A

@@ -6,9 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/bits.h"
 #include "base/compiler.h"
-#include "base/hash.h"
 
 VCG_SPECIALISED size_t vcg_ones(uint64_t word) { return (size_t)vcg_popcount(word); }
 VCG_SPECIALISED size_t vcg_highest(uint64_t word) { return (size_t)vcg_highest_bit(word); }

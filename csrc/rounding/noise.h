@@ -25,7 +25,7 @@ typedef struct {
     double steps;   /* of the grid, from the least value to the greatest */
 } vcg_column_survey;
 
-/* Judge up to VCG_SURVEY_ROWS values of one of `columns` columns, in a few microseconds. They are
+/* Judges up to VCG_SURVEY_ROWS values of one of `columns` columns, in a few microseconds. They are
  * overwritten. `single` says that they were given as float32, and `decimal` how they are read. */
 vcg_column_survey vcg_survey_column(double *values, int size, size_t columns, bool single,
                                     bool decimal);
@@ -36,7 +36,7 @@ typedef enum {
     VCG_TIES_FOUND,    /* values are far closer than chance explains */
 } vcg_ties;
 
-/* Look for different values that are nearly equal, in one pass over sorted ones. */
+/* Looks for different values that are nearly equal, in one pass over sorted ones. */
 vcg_ties vcg_near_ties(const double *sorted, size_t size, size_t columns);
 
 enum { VCG_SCREEN_WIDTH = 24 };

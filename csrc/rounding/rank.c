@@ -12,7 +12,7 @@ static double dot(const double *a, const double *b, int size) {
     return even + odd;
 }
 
-/* Keep what basis[rank] adds to the earlier ones, if that is longer than `least`. */
+/* Keeps what basis[rank] adds to the earlier ones, if that is longer than `least`. */
 static bool extends(column *basis, int rank, int size, double least) {
     double *next = basis[rank];
     for (int k = 0; k < rank; k++) {

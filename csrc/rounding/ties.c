@@ -3,7 +3,9 @@
 
 #include "rounding/noise.h"
 
+/* Values this many epsilons apart are close. */
 #define ULPS 8
+/* A gap is noise if random values would show one so short with less than this chance. */
 #define CHANCE 0x1p-15
 
 static size_t count_distinct(const double *sorted, size_t size) {

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/bits.h"
+
 #define WORD_ROWS 6
 
 typedef struct {
@@ -12,15 +14,12 @@ typedef struct {
 } sieve;
 
 static void prepare(sieve *s) {
-    static const uint64_t with_row[WORD_ROWS] = {0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
-                                                 0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
-                                                 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
     s->ones[0] = s->zeros[0] = UINT64_MAX;
     s->ternary[0] = 0;
     for (uint32_t row = 0, power = 1; row < WORD_ROWS; row++, power *= 3)
         for (uint32_t rest = 0; rest < 1u << row; rest++) {
-            s->ones[rest | 1u << row] = s->ones[rest] & with_row[row];
-            s->zeros[rest | 1u << row] = s->zeros[rest] & ~with_row[row];
+            s->ones[rest | 1u << row] = s->ones[rest] & vcg_subsets_holding[row];
+            s->zeros[rest | 1u << row] = s->zeros[rest] & ~vcg_subsets_holding[row];
             s->ternary[rest | 1u << row] = s->ternary[rest] + power;
         }
 }

@@ -8,6 +8,7 @@
 
 /* Longer rows enter an obstruction sooner, and kept ones add no branch and use up no cost. */
 #define FREE_SCALE 0.125
+/* The search is recursive, and gives up at this depth. */
 #define MAX_DEPTH 1000
 
 enum { FREE, KEPT, DROPPED };
@@ -161,7 +162,7 @@ static vcg_status explore(search *s, const node *parent, int64_t row) {
     return status;
 }
 
-vcg_status vcg_branch(vcg_dropping *problem, vcg_stop *stop) {
+vcg_status vcg_drop_cheapest(vcg_dropping *problem, vcg_stop *stop) {
     size_t count = problem->count, width = problem->width, order = width + 1;
     search s = {.problem = problem, .stop = stop, .stride = width + 2};
     s.unclaimed = calloc(2 * count, sizeof *s.unclaimed);

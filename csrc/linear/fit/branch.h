@@ -31,6 +31,6 @@ typedef struct {
 } vcg_dropping;
 
 /* VCG_OK proves `best` least. VCG_UNDECIDED says that the steps did not, or would not, suffice. */
-vcg_status vcg_branch(vcg_dropping *problem, vcg_stop *stop);
+vcg_status vcg_drop_cheapest(vcg_dropping *problem, vcg_stop *stop);
 
 #endif

@@ -10,6 +10,7 @@
 #define MOVES_PER_COLUMN 24
 /* A scan along a line gives up after this many crossings without a gain. */
 #define PATIENCE 24
+/* A row with a smaller slope counts as parallel to the line. */
 #define FLAT 1e-9
 
 typedef struct {

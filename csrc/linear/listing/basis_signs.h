@@ -1,4 +1,4 @@
-/* In a basis with no broken circuit, signs follow in one increasing pass:
+/* The chambers of one no-broken-circuit basis. Their signs follow in one increasing pass:
  *
  * - a column outside the basis takes the sign of the least basis column that it uses, times the
  *   sign of that coefficient;
@@ -10,7 +10,7 @@
 #ifndef VCG_LISTING_BASIS_SIGNS_H
 #define VCG_LISTING_BASIS_SIGNS_H
 
-#include "base/bits.h"
+#include "base/compiler.h"
 #include "linear/listing/chambers.h"
 
 typedef uint64_t word;

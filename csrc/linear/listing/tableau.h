@@ -10,8 +10,8 @@
 #include <math.h>
 
 #include "base/control.h"
-#include "linear/listing/loops.h"
 #include "exact/wide.h"
+#include "linear/listing/loops.h"
 
 /* `size` nonzero vectors, written in their earliest basis and multiplied by the size of its
  * determinant, as size × rank numbers of `width` limbs. 2 ≤ rank, and size < 2^31. */

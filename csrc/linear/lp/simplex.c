@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/bits.h"
+#include "base/compiler.h"
 
 #define NONE SIZE_MAX
 

@@ -16,31 +16,31 @@ typedef struct {
     size_t height, room, size;
     int64_t *rows;
     double *q, *r, *share, *target, *residual;
-} corral;
+} active_set;
 
 /* Removes the span of Q from `vector`, and adds what was removed to `parts`. */
-static void project(const corral *c, double *vector, double *parts) {
-    for (size_t j = 0; j < c->size; j++) {
-        double part = vcg_dot(c->q + j * c->height, vector, c->height);
-        vcg_add_multiple(vector, -part, c->q + j * c->height, c->height);
+static void project(const active_set *s, double *vector, double *parts) {
+    for (size_t j = 0; j < s->size; j++) {
+        double part = vcg_dot(s->q + j * s->height, vector, s->height);
+        vcg_add_multiple(vector, -part, s->q + j * s->height, s->height);
         if (parts) parts[j] += part;
     }
 }
 
-static bool add_row(corral *c, const double *row, size_t index) {
-    double *q = c->q + c->size * c->height, *r = c->r + c->size * c->room;
-    memcpy(q, row, (c->height - 1) * sizeof *q);
-    q[c->height - 1] = 1;
-    memset(r, 0, c->size * sizeof *r);
+static bool add_row(active_set *s, const double *row, size_t index) {
+    double *q = s->q + s->size * s->height, *r = s->r + s->size * s->room;
+    memcpy(q, row, (s->height - 1) * sizeof *q);
+    q[s->height - 1] = 1;
+    memset(r, 0, s->size * sizeof *r);
     /* The second pass restores the orthogonality that cancellation cost the first. */
-    project(c, q, r);
-    project(c, q, r);
-    double square = vcg_dot(q, q, c->height);
+    project(s, q, r);
+    project(s, q, r);
+    double square = vcg_dot(q, q, s->height);
     if (!(square > NEGLIGIBLE / 16)) return false;
-    r[c->size] = sqrt(square);
-    for (size_t i = 0; i < c->height; i++) q[i] /= r[c->size];
-    c->share[c->size] = 0;
-    c->rows[c->size++] = (int64_t)index;
+    r[s->size] = sqrt(square);
+    for (size_t i = 0; i < s->height; i++) q[i] /= r[s->size];
+    s->share[s->size] = 0;
+    s->rows[s->size++] = (int64_t)index;
     return true;
 }
 
@@ -50,54 +50,54 @@ static void rotate(double *a, double *b, double cosine, double sine) {
     *b = cosine * *b - sine * first;
 }
 
-static void drop_row(corral *c, size_t place) {
-    c->size--;
-    for (size_t j = place; j < c->size; j++) {
-        c->rows[j] = c->rows[j + 1];
-        c->share[j] = c->share[j + 1];
-        memcpy(c->r + j * c->room, c->r + (j + 1) * c->room, (j + 2) * sizeof *c->r);
+static void drop_row(active_set *s, size_t place) {
+    s->size--;
+    for (size_t j = place; j < s->size; j++) {
+        s->rows[j] = s->rows[j + 1];
+        s->share[j] = s->share[j + 1];
+        memcpy(s->r + j * s->room, s->r + (j + 1) * s->room, (j + 2) * sizeof *s->r);
     }
-    for (size_t j = place; j < c->size; j++) {
-        double *diagonal = c->r + j * c->room + j, *q = c->q + j * c->height;
+    for (size_t j = place; j < s->size; j++) {
+        double *diagonal = s->r + j * s->room + j, *q = s->q + j * s->height;
         double length = hypot(diagonal[0], diagonal[1]);
         double cosine = diagonal[0] / length, sine = diagonal[1] / length;
-        for (size_t k = j; k < c->size; k++)
-            rotate(c->r + k * c->room + j, c->r + k * c->room + j + 1, cosine, sine);
-        for (size_t i = 0; i < c->height; i++) rotate(q + i, q + c->height + i, cosine, sine);
+        for (size_t k = j; k < s->size; k++)
+            rotate(s->r + k * s->room + j, s->r + k * s->room + j + 1, cosine, sine);
+        for (size_t i = 0; i < s->height; i++) rotate(q + i, q + s->height + i, cosine, sine);
     }
 }
 
 /* Moves the shares toward least squares, and drops each row whose share reaches zero. */
-static void settle(corral *c, vcg_stop *stop) {
+static void settle(active_set *s, vcg_stop *stop) {
     while (!vcg_stopped(stop)) {
-        vcg_spend(stop, 2 * c->size * c->height);
-        for (size_t j = 0; j < c->size; j++) c->target[j] = c->q[(j + 1) * c->height - 1];
-        for (size_t j = c->size; j--;) {
-            c->target[j] /= c->r[j * c->room + j];
-            vcg_add_multiple(c->target, -c->target[j], c->r + j * c->room, j);
+        vcg_spend(stop, 2 * s->size * s->height);
+        for (size_t j = 0; j < s->size; j++) s->target[j] = s->q[(j + 1) * s->height - 1];
+        for (size_t j = s->size; j--;) {
+            s->target[j] /= s->r[j * s->room + j];
+            vcg_add_multiple(s->target, -s->target[j], s->r + j * s->room, j);
         }
-        size_t blocking = c->size;
+        size_t blocking = s->size;
         double step = 1;
-        for (size_t j = 0; j < c->size; j++) {
-            if (c->target[j] > 0) continue;
-            double reach = c->share[j] > 0 ? c->share[j] / (c->share[j] - c->target[j]) : 0;
+        for (size_t j = 0; j < s->size; j++) {
+            if (s->target[j] > 0) continue;
+            double reach = s->share[j] > 0 ? s->share[j] / (s->share[j] - s->target[j]) : 0;
             if (reach <= step) step = reach, blocking = j;
         }
-        for (size_t j = 0; j < c->size; j++) c->share[j] += step * (c->target[j] - c->share[j]);
-        if (blocking == c->size) return;
-        drop_row(c, blocking);
+        for (size_t j = 0; j < s->size; j++) s->share[j] += step * (s->target[j] - s->share[j]);
+        if (blocking == s->size) return;
+        drop_row(s, blocking);
     }
 }
 
 /* Returns the squared length of the residual, whose leading entries are the point. */
-static double update_residual(corral *c) {
-    memset(c->residual, 0, c->height * sizeof *c->residual);
-    c->residual[c->height - 1] = -1;
-    for (size_t j = 0; j < c->size; j++)
-        vcg_add_multiple(c->residual, c->q[(j + 1) * c->height - 1], c->q + j * c->height,
-                         c->height);
-    project(c, c->residual, NULL);
-    return vcg_dot(c->residual, c->residual, c->height);
+static double update_residual(active_set *s) {
+    memset(s->residual, 0, s->height * sizeof *s->residual);
+    s->residual[s->height - 1] = -1;
+    for (size_t j = 0; j < s->size; j++)
+        vcg_add_multiple(s->residual, s->q[(j + 1) * s->height - 1], s->q + j * s->height,
+                         s->height);
+    project(s, s->residual, NULL);
+    return vcg_dot(s->residual, s->residual, s->height);
 }
 
 /* A row whose product with the point is below `level`, or `count`. It scans on from `*cursor`. */
@@ -118,24 +118,24 @@ vcg_status vcg_nearest(const double *rows, size_t count, size_t width, double *p
     size_t height = width + 1, room = count < height ? count : height;
     double *memory = calloc(room * (height + room + 2) + height, sizeof *memory);
     if (!memory) return VCG_NO_MEMORY;
-    corral c = {.height = height, .room = room, .rows = support, .q = memory};
-    c.r = c.q + room * height;
-    c.share = c.r + room * room;
-    c.target = c.share + room;
-    c.residual = c.target + room;
+    active_set s = {.height = height, .room = room, .rows = support, .q = memory};
+    s.r = s.q + room * height;
+    s.share = s.r + room * room;
+    s.target = s.share + room;
+    s.residual = s.target + room;
 
     size_t cursor = 0;
-    double square = update_residual(&c), previous = INFINITY;
-    while (square > NEGLIGIBLE && square < previous && c.size < room && !vcg_stopped(stop)) {
+    double square = update_residual(&s), previous = INFINITY;
+    while (square > NEGLIGIBLE && square < previous && s.size < room && !vcg_stopped(stop)) {
         /* On the support, the product with the point equals `square`. */
-        size_t row = violated(rows, count, width, c.residual, square / 2, &cursor, stop);
-        if (row == count || !add_row(&c, rows + row * width, row)) break;
-        settle(&c, stop);
+        size_t row = violated(rows, count, width, s.residual, square / 2, &cursor, stop);
+        if (row == count || !add_row(&s, rows + row * width, row)) break;
+        settle(&s, stop);
         previous = square;
-        square = update_residual(&c);
+        square = update_residual(&s);
     }
-    memcpy(point, c.residual, width * sizeof *point);
-    *support_size = c.size;
+    memcpy(point, s.residual, width * sizeof *point);
+    *support_size = s.size;
     free(memory);
     return vcg_stopped(stop) ? VCG_STOPPED : VCG_OK;
 }

@@ -1,4 +1,5 @@
-/* Which covers of a flat get weight from it, in the manner of McKay's canonical augmentation.
+/* Which covers of a flat get weight from it, in the manner of McKay's canonical augmentation. For n
+ * vectors that takes O(n·|F|) steps a flat F, and a step for each pair within a class.
  *
  * Weisner's identity holds for each vector of a flat G, so also on average over any set of them,
  * its anchors, that commutes with the group. A flat F then gives G the share |anchors outside F|

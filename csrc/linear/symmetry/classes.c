@@ -34,16 +34,6 @@ static uint64_t leading_entry(const uint64_t *vector, size_t dim) {
     return 0;
 }
 
-/* Fermat's inverse, with argument and result read as Montgomery forms. */
-static uint64_t inverse_of(uint64_t value, vcg_modulus modulus) {
-    uint64_t result = value; /* the exponent, prime − 2, is odd */
-    for (uint64_t exponent = (modulus.prime - 2) / 2; exponent; exponent /= 2) {
-        value = vcg_residue_product(value, value, modulus);
-        if (exponent & 1) result = vcg_residue_product(result, value, modulus);
-    }
-    return result;
-}
-
 static bool divide_by_leading_entries(uint64_t *vectors, size_t count, size_t dim,
                                       uint64_t *products, vcg_modulus modulus) {
     uint64_t product = 1;
@@ -52,7 +42,7 @@ static bool divide_by_leading_entries(uint64_t *vectors, size_t count, size_t di
         product = vcg_residue_product(product, leading_entry(vectors + i * dim, dim), modulus);
     }
     if (!product) return false;
-    uint64_t inverse = inverse_of(product, modulus);
+    uint64_t inverse = vcg_residue_inverse(product, modulus);
     for (size_t i = count; i-- > 0;) {
         uint64_t *vector = vectors + i * dim;
         uint64_t scale = vcg_residue_product(inverse, products[i], modulus);

@@ -5,12 +5,13 @@
 #include <string.h>
 
 #include "base/aligned.h"
-#include "base/bits.h"
+#include "base/compiler.h"
 
 static bool projection_init(vcg_contraction *c) {
     const vcg_vectors *v = c->vectors;
     uint64_t prime = v->primes[0];
     if (v->prime_count > 1 || prime >= VCG_PROJECTION_PRIMES_BELOW) return true;
+    if (v->rank > VCG_PROJECTION_MOST_RANK) return true;
     if (pow((double)prime, (double)c->dim) > 0x1p51) return true;
     size_t stride = (v->count / VCG_PROJECTION_BLOCK + 1) * VCG_PROJECTION_BLOCK;
     double *columns = vcg_aligned_doubles((v->rank + c->dim + 1) * stride + prime);

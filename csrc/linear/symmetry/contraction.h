@@ -30,7 +30,7 @@ typedef struct {
     int shift;
 } vcg_contraction;
 
-/* `dim` is the rank of the vectors less that of the flats. */
+/* `dim` is the corank of the flats. */
 bool vcg_contraction_init(vcg_contraction *contraction, const vcg_vectors *vectors, size_t dim);
 void vcg_contraction_free(vcg_contraction *contraction);
 

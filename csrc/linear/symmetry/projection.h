@@ -1,5 +1,5 @@
-/* Apply a few linear forms to all vectors modulo one small prime, and name each image's direction
- * by one number. It takes count·rank·dim multiplications, in lanes. */
+/* The images of all vectors under a few linear forms modulo one small prime, with one number to
+ * name each image's direction. It takes count·rank·dim multiplications, in lanes. */
 #ifndef VCG_SYMMETRY_PROJECTION_H
 #define VCG_SYMMETRY_PROJECTION_H
 
@@ -8,8 +8,9 @@
 
 #include "base/backend.h"
 
-/* With a rank of at most 128, sums of products then stay below 2^37. */
-enum { VCG_PROJECTION_PRIMES_BELOW = 1 << 15, VCG_PROJECTION_BLOCK = 32 };
+/* Within these limits, sums of products stay below 2^37. */
+enum { VCG_PROJECTION_PRIMES_BELOW = 1 << 15, VCG_PROJECTION_MOST_RANK = 128 };
+enum { VCG_PROJECTION_BLOCK = 32 };
 
 typedef struct {
     size_t stride, rank, dim; /* the stride is a multiple of the block, and prime^dim < 2^52 */

@@ -15,7 +15,7 @@ void VARIANT(vcg_project)(const vcg_projection *projection, const uint64_t *form
     lanes prime = lanes_all(p.prime), half = lanes_all((p.prime - 1) / 2), zero = lanes_all(0);
     lanes reciprocal = lanes_all(1 / p.prime);
     for (size_t k = p.dim; k--;) {
-        double factors[128], *image = p.images + k * p.stride;
+        double factors[VCG_PROJECTION_MOST_RANK], *image = p.images + k * p.stride;
         for (size_t c = 0; c < p.rank; c++) factors[c] = (double)(int64_t)forms[k * p.rank + c];
         for (size_t j = 0; j < p.stride; j += 4 * LANES) {
             lanes sums[4] = {zero, zero, zero, zero};

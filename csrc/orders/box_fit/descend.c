@@ -1,8 +1,10 @@
 /* Iterated local search: give each column in turn its best interval, until none helps; then disturb
- * the box at random and descend again, from the last box that was no worse. */
+ * the box at random and descend again, from the last box that was no worse. A column takes O(n)
+ * steps. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "orders/box_fit/fit.h"
 #include "orders/point_sets.h"
 

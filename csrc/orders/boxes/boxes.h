@@ -4,8 +4,8 @@
 #define VCG_BOXES_H
 
 #include "base/control.h"
-#include "orders/point_sets.h"
 #include "orders/orders.h"
+#include "orders/point_sets.h"
 
 /* Of the nodes that have settled `depth` directions, at most 2·dim − 2, every parts-th. */
 typedef struct {
@@ -19,8 +19,7 @@ vcg_status vcg_boxes_count(const vcg_orders *orders, vcg_box_share share, bool a
 /* Walks one random path per seed, and fills a row of 2·dim − 1 entries in two tables that come
  * filled with 1 and 0. Entry d of `factors` is the inverse probability of the choice in direction
  * d; the last is the number of sets where the path ended. Their product is an unbiased estimate of
- * the count. `efforts` gets the nanoseconds, roughly, that counting spends at each node of the
- * path. */
+ * the count. `efforts` gets the steps that counting spends at each node of the path. */
 vcg_status vcg_boxes_probe(const vcg_orders *orders, const uint64_t *seeds, size_t paths,
                            double *factors, double *efforts, vcg_stop *stop);
 

@@ -1,6 +1,7 @@
 /* Knuth's estimate of a tree's size from one random path. A child is chosen in proportion to a
  * guess at the sets below it. Any positive guess leaves the estimate unbiased; a good one steadies
  * it. */
+#include "base/hash.h"
 #include "orders/boxes/leaves.h"
 
 /* The share of the sets that is left when the free points fall from `before` to `after`. With r

@@ -1,10 +1,12 @@
-/* The sets below a node with few free points and many directions left, 64 at a time.
+/* The sets below a node with few free points and many directions left, 64 at a time. With f free
+ * points, a direction takes up to f passes over 2^f / 64 words.
  *
  * A table has one bit for each subset of the free points: whether the directions so far can cut
  * exactly that subset away. A point gets its place in the table when a cut first reaches it. */
 #ifndef VCG_BOX_SUBSETS_H
 #define VCG_BOX_SUBSETS_H
 
+#include "base/bits.h"
 #include "orders/boxes/tree.h"
 
 typedef struct {
@@ -13,12 +15,6 @@ typedef struct {
 } vcg_box_table;
 
 enum { VCG_BOX_NO_SLOT = 255 };
-
-/* Within a word, the subsets that hold each of the first six points. */
-static const uint64_t VCG_BOX_HOLDING[6] = {
-    0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
-    0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000,
-};
 
 /* Adds a point to every subset of `deeper`. */
 VCG_SPECIALISED void vcg_box_take(vcg_box_table *table, uint8_t *slot) {
@@ -30,7 +26,7 @@ VCG_SPECIALISED void vcg_box_take(vcg_box_table *table, uint8_t *slot) {
     }
     size_t length = table->length;
     if (*slot < 6) {
-        uint64_t holding = VCG_BOX_HOLDING[*slot];
+        uint64_t holding = vcg_subsets_holding[*slot];
         unsigned shift = 1u << *slot;
         for (size_t i = 0; i < length; i++) deeper[i] = (deeper[i] | deeper[i] << shift) & holding;
         return;
@@ -54,7 +50,7 @@ VCG_SPECIALISED void vcg_box_keep_face(const vcg_box_tree *tree, vcg_box_table *
         for (uint64_t rest = face[w] & node->sets[w]; rest; rest &= rest - 1) {
             uint8_t slot = tree->slots[64 * w + (size_t)vcg_lowest_bit(rest)];
             if (slot == VCG_BOX_NO_SLOT) return;
-            if (slot < 6) within &= VCG_BOX_HOLDING[slot];
+            if (slot < 6) within &= vcg_subsets_holding[slot];
             else across |= (size_t)1 << (slot - 6);
         }
     for (size_t i = across; i < table->length; i = (i + 1) | across) table->reached[i] &= ~within;

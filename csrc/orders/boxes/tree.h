@@ -1,7 +1,8 @@
-/* Each set has one bounding box, and every face of that box touches the set. So the faces are
- * settled one direction after another. The outermost points still allowed are either cut away, or
- * become the face, and then one of them must stay in the set. A cut that would empty an earlier
- * face is not made, so every node has a leaf below it and every leaf is a different set. */
+/* The search tree of the sets that boxes cut out. Each set has one bounding box, and every face of
+ * that box touches the set. So the faces are settled one direction after another. The outermost
+ * points still allowed are either cut away, or become the face, and then one of them must stay in
+ * the set. A cut that would empty an earlier face is not made, so every node has a leaf below it
+ * and every leaf is a different set. */
 #ifndef VCG_BOX_TREE_H
 #define VCG_BOX_TREE_H
 
@@ -26,7 +27,7 @@ struct vcg_box_tree {
     uint8_t *slots;
     char *stack; /* the nodes still to visit */
     size_t pending;
-    uint64_t effort;
+    uint64_t effort; /* steps done since the caller last cleared it */
 };
 
 VCG_SPECIALISED vcg_box_node *vcg_box_at(const vcg_box_tree *tree, size_t index, size_t words) {

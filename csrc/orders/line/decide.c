@@ -1,6 +1,7 @@
-/* Every labelling in turn: it changes where it differs from itself shifted by one place. */
-#include "orders/point_sets.h"
+/* Exhaustive search, at one bit count a labelling: it changes where it differs from itself shifted
+ * by one place. */
 #include "orders/line/line.h"
+#include "orders/point_sets.h"
 
 uint64_t vcg_line_decide(size_t size, size_t changes, bool free_start, uint64_t first,
                          uint64_t last) {

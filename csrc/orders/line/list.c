@@ -1,5 +1,6 @@
-/* Each cut flips the labels from its value on. It sweeps leftward to the cut before it, so the next
- * labelling costs the rows of one value, and taking the cut away costs what its sweep did. */
+/* A depth-first walk over the sets of cuts. Each cut flips the labels from its value on. It sweeps
+ * leftward to the cut before it, so the next labelling costs the rows of one value, and taking the
+ * cut away costs what its sweep did. */
 #include <string.h>
 
 #include "orders/line/line.h"

@@ -1,5 +1,6 @@
-/* A stretch between turning points that is no taller than both its neighbours can be dropped at
- * the cost of its height, which joins the three into one. A stack does all of that in O(size). */
+/* Persistence pairing of minima and maxima. A stretch between turning points that is no taller than
+ * both its neighbours can be dropped at the cost of its height, which joins the three into one. A
+ * stack does all of that in O(size). */
 #include <stdlib.h>
 
 #include "orders/line/line.h"

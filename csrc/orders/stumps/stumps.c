@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "orders/point_sets.h"
 
 enum { NONE = -1 };

@@ -1,4 +1,5 @@
-/* All the labellings that trees give a set of points, by recursion over its cuts with a memo.
+/* All the labellings that trees give a set of points, by recursion over its cuts with a memo. A cut
+ * takes steps in proportion to the product of its two sides' numbers of labellings.
  *
  * Labellings come in complementary pairs, so a list holds only those that give the set's first
  * point label 0. */

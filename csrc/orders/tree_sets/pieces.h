@@ -1,4 +1,5 @@
-/* The union of the pieces, one for each cut at the root, by a partitioned hash join.
+/* The union of the pieces, one for each cut at the root, by a partitioned hash join. A bucket takes
+ * a few steps for each of its members, and a look-up for each set of each piece's shorter list.
  *
  * A piece holds a | b for all labellings a and b of its two sides. The hash of a set is the XOR of
  * its points' hashes, so the pairs whose hash begins with some bits, a bucket, can be found without

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/control.h"
+#include "base/hash.h"
 #include "orders/point_sets.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* Unbiased estimates of the number of labellings, after Karp and Luby: draw a tree, and return one
- * over its probability if it is the canonical tree of its labels, and otherwise 0.
+ * over its probability if it is the canonical tree of its labels, and otherwise 0. That test costs
+ * about one decision of decide.h at each node of the tree.
  *
  * The canonical tree is a leaf if the labels agree. Otherwise its root is the last working cut of
  * the first column that has one, and its subtrees are canonical. */

@@ -25,7 +25,7 @@ cdef extern from "linear/fit/branch.h" nogil:
         uint8_t *stays
         double steps
 
-    vcg_status vcg_branch(vcg_dropping *problem, vcg_stop *stop)
+    vcg_status vcg_drop_cheapest(vcg_dropping *problem, vcg_stop *stop)
 
 
 def walk(const double[:, ::1] rows not None, const int64_t[::1] costs not None,
@@ -79,7 +79,7 @@ def branch(const double[:, ::1] rows not None, const int64_t[::1] costs not None
     with nogil:
         for row in range(rows.shape[0]):
             search.problem.best += 0 if stays[row] else costs[row]
-        status = vcg_branch(&search.problem, &stop.flag)
+        status = vcg_drop_cheapest(&search.problem, &stop.flag)
     if search.error is not None:
         raise search.error
     if status == VCG_UNDECIDED:
