@@ -1,3 +1,5 @@
+"""Ranks, bases and coordinates on each path, against FLINT."""
+
 import math
 from fractions import Fraction
 
@@ -8,7 +10,7 @@ from flint import fmpz_mat
 from tests.support.samples import degenerate, extreme, seeds
 from vcgrowth._algorithms.linear.lifting import lift
 from vcgrowth._base.arrays import narrowed
-from vcgrowth._exact import rank as algebra
+from vcgrowth._exact import rank
 from vcgrowth._exact.primes import nth_prime
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
@@ -23,7 +25,7 @@ PATHS = {
 @pytest.fixture(params=PATHS, autouse=True)
 def path(request, monkeypatch):
     for name, value in PATHS[request.param].items():
-        monkeypatch.setattr(algebra, name, value)
+        monkeypatch.setattr(rank, name, value)
 
 
 def rank_of(matrix):
@@ -31,9 +33,9 @@ def rank_of(matrix):
 
 
 def check(vectors):
-    basis = algebra.find_basis(vectors, Work())
+    basis = rank.find_basis(vectors, Work())
     assert basis.rank == rank_of(vectors) == rank_of(vectors[np.ix_(*basis)])
-    weights, denominator = algebra.coordinates(vectors, basis, np.arange(len(vectors)), Work())
+    weights, denominator = rank.coordinates(vectors, basis, np.arange(len(vectors)), Work())
     combined = weights.astype(object).dot(vectors[basis.rows].astype(object))
     assert (combined == vectors.astype(object) * denominator).all()
     assert denominator == math.lcm(
@@ -62,7 +64,7 @@ def test_a_rank_that_the_first_primes_hide(tall):
 def test_a_rank_that_only_the_last_row_reaches():
     vectors = np.outer(np.arange(1, 60), [1, 0, 2, 5])
     vectors[-1, 3] += 1
-    assert algebra.find_basis(vectors, Work()).rows.tolist() == [0, 58]
+    assert rank.find_basis(vectors, Work()).rows.tolist() == [0, 58]
 
 
 def test_crout_finds_the_basis_that_gauss_and_jordan_do():
@@ -72,5 +74,5 @@ def test_crout_finds_the_basis_that_gauss_and_jordan_do():
         left = rng.integers(-9, 9, (size, inner)) * (rng.random((size, inner)) < rng.random())
         right = rng.integers(-9, 9, (inner, width)) * (rng.random((inner, width)) < rng.random())
         vectors = (left @ right).astype(object) * 3 ** int(rng.integers(90))
-        expected = algebra.modular_basis(vectors, Work())[0]
-        assert np.array_equal(algebra.independent_part(vectors, Work()), expected), seed
+        expected = rank.modular_basis(vectors, Work())[0]
+        assert np.array_equal(rank.independent_part(vectors, Work()), expected), seed

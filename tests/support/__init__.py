@@ -1,1 +1,1 @@
-"""What the tests share: point sets, oracles, the contract and the differential test."""
+"""What the tests share: point sets, oracles, seeded cases and the differential test."""

@@ -1,10 +1,10 @@
-"""Compare all families, methods and instruction paths with the oracles, on many seeded cases.
+"""Compare all families, methods and back ends with the oracles, on many seeded cases.
 
     python -m tests.support.differential --cases 1000000 --seed 0
     python -m tests.support.differential --sets medium --cases 2000 --check kernels
 
-Case i has the seed S + i, which picks its family, points, check and path. Small sets are compared
-with brute force. Medium ones, of 30 to 2,000 points, are checked by invariants.
+Case i has the seed S + i, which picks its family, points, check and back end. Small sets are
+compared with brute force. Medium ones, of 30 to 2,000 points, are checked by invariants.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.linalg import hadamard
 
 from tests.support.oracles import linear as oracle
 from tests.support.samples import awkward, degenerate, extreme, grid, seeds
@@ -181,6 +182,4 @@ def test_a_change_of_basis_is_removed():
 
 
 def test_the_bound_on_minors_holds_for_a_hadamard_matrix():
-    from scipy.linalg import hadamard
-
     assert 2 ** minor_bits(7 * hadamard(16)) > 7**16 * 16**8

@@ -1,6 +1,5 @@
 """The frontier method against the oracle, and through `count` on sets of low width."""
 
-import itertools
 import json
 import math
 
@@ -10,6 +9,7 @@ import pytest
 import vcgrowth as vg
 from tests.support import structured as sets
 from tests.support.oracles import linear as oracle
+from tests.support.oracles.whitney import over_rationals
 from tests.support.samples import degenerate, extreme, iris, seeds
 from vcgrowth._algorithms.linear.count import planning
 from vcgrowth._algorithms.linear.count.plans import Part, Plan
@@ -47,14 +47,6 @@ def small_set(seed, most=12):
     return full_rank(sets.graph([rng.choice(dim, 2, replace=False) for _ in range(size)]))
 
 
-def whitney_numbers(vectors):
-    vectors, numbers = vectors.tolist(), [0] * (vectors.shape[1] + 1)
-    for size in range(len(vectors) + 1):
-        for rank in map(oracle.rank, itertools.combinations(vectors, size)):
-            numbers[rank] += (-1) ** (size - rank)
-    return numbers
-
-
 def count(X, **options):
     return vg.count(THROUGH_ORIGIN, X, **options)
 
@@ -68,7 +60,7 @@ def test_small_sets_against_the_oracle():
 def test_the_whole_polynomial_against_whitneys_formula():
     for seed in seeds(12):
         vectors, q = small_set(seed, 8), seed % 7 - 3
-        numbers, found = whitney_numbers(vectors), sets.any_sweep(vectors, q)
+        numbers, found = over_rationals(vectors.tolist()), sets.any_sweep(vectors, q)
         assert found.run(Work())
         rank = vectors.shape[1]
         assert found.value == sum((-1) ** k * w * q ** (rank - k) for k, w in enumerate(numbers))

@@ -1,3 +1,5 @@
+"""Han's method in floats, against exact arithmetic."""
+
 import numpy as np
 import pytest
 

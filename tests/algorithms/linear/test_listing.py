@@ -1,3 +1,5 @@
+"""The listing of chambers, in each of its kinds of arithmetic."""
+
 import numpy as np
 import pytest
 

@@ -1,3 +1,5 @@
+"""The counts by linear programs and by exhaustive search."""
+
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 

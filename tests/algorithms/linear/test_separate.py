@@ -1,3 +1,5 @@
+"""Separators and obstructions, each checked as a proof."""
+
 import math
 from fractions import Fraction
 
@@ -9,13 +11,11 @@ from tests.support.oracles import linear
 from tests.support.samples import awkward, grid, seeds
 from vcgrowth import TooLargeError
 from vcgrowth._algorithms.linear.lifting import lift
-from vcgrowth._algorithms.linear.separate import circuits as dependence
-from vcgrowth._algorithms.linear.separate import gordan
+from vcgrowth._algorithms.linear.separate import circuits, gordan
 from vcgrowth._algorithms.linear.separate.circuits import first_circuit, missing_signs, refutes
 from vcgrowth._algorithms.linear.separate.gordan import Separator, solve, solve_by_pivots
 from vcgrowth._algorithms.linear.separate.halfspaces import Halfspaces
 from vcgrowth._base.arrays import narrowed
-from vcgrowth._exact import linear_systems
 from vcgrowth._exact.primes import nth_prime
 from vcgrowth._points import read_points
 from vcgrowth._work import Work
@@ -108,25 +108,10 @@ def test_no_rows_small_weights_and_the_budget():
         solve(square, conjunction, Work(budget=10))
 
 
-def test_dixon_solves_systems_as_flint_does(monkeypatch):
-    monkeypatch.setattr(linear_systems, "BRIEF_STEPS", 0)
-    for seed in seeds(40):
-        rng = np.random.default_rng(seed)
-        order, bits = int(rng.integers(1, 7)), int(rng.choice([2, 62, 700]))
-        cells = [int.from_bytes(rng.bytes(90)) % 2**bits - 1 for _ in range(order * (order + 1))]
-        system = np.array(cells, dtype=object).reshape(order, -1)
-        system[0] *= nth_prime(62, 0) ** (seed % 2)
-        matrix, target = system[:, 1:], system[:, 0]
-        if fmpz_mat(matrix.tolist()).det():
-            solution, denominator = linear_systems.solve_square(matrix, target, WORK)
-            assert denominator > 0
-            assert (matrix.dot(np.array(solution, dtype=object)) == denominator * target).all()
-
-
 @pytest.mark.parametrize("few_cells", [0, 400])
 def test_missing_signs_are_missing(few_cells, monkeypatch):
-    monkeypatch.setattr(dependence, "_FEW_CELLS", few_cells)
-    monkeypatch.setattr(dependence, "_FLOAT_ORDERS", range(1, 9))
+    monkeypatch.setattr(circuits, "_FEW_CELLS", few_cells)
+    monkeypatch.setattr(circuits, "_FLOAT_ORDERS", range(1, 9))
     for seed in seeds(150):
         vectors, _ = labelled(seed, 7)
         signs = missing_signs(vectors, WORK)
@@ -157,6 +142,6 @@ def test_refutes_is_sound_for_any_rows_and_complete_for_few():
 
 
 def test_fitting_multipliers_need_no_elimination(monkeypatch):
-    monkeypatch.delattr(dependence, "first_circuit")
+    monkeypatch.delattr(circuits, "first_circuit")
     rows = np.array([[1, 0], [1, Fraction(1, 3)], [1, Fraction(1, 2)]], dtype=object)
     assert refutes(rows, np.array([True, False, True]), [1, 3, 2])

@@ -1,3 +1,5 @@
+"""The tables of flats that a count by symmetry keeps in its checkpoint."""
+
 import base64
 import tracemalloc
 import zlib

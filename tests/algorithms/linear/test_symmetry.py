@@ -1,3 +1,5 @@
+"""The count by orbits of flats, against known values, the oracle and the recursion."""
+
 import itertools
 import json
 import math
@@ -20,7 +22,7 @@ from vcgrowth._algorithms.linear.symmetry.orbits_of_flats import count_by_orbits
 from vcgrowth._base.arrays import narrowed
 from vcgrowth._base.limits import DEFAULT_BUDGET, TooLargeError
 from vcgrowth._exact.primes import nth_prime
-from vcgrowth._kernels.linear import symmetry as orbits
+from vcgrowth._kernels.linear import symmetry as kernel
 from vcgrowth._work import Work, plan_work
 
 CUBE_COUNTS = {2: 14, 3: 104, 4: 1882, 5: 94572, 6: 15028134, 7: 8378070864, 8: 17561539552946}
@@ -142,7 +144,7 @@ def test_multiples_of_the_primes(rank):
 
 @pytest.mark.parametrize("bits", [17, 23, 30, 58, 60, 130])
 def test_products_on_demand_and_larger_primes_give_the_same_count(bits, monkeypatch):
-    monkeypatch.setattr(orbits, "MOST_TABULATED_VECTORS", 0)
+    monkeypatch.setattr(kernel, "MOST_TABULATED_VECTORS", 0)
     monkeypatch.setattr("vcgrowth._algorithms.linear.symmetry.jobs.minor_bound", lambda _: 2**bits)
     assert count(lifted(grid(2, 7))) == CUBE_COUNTS[7]
 
@@ -195,7 +197,7 @@ def test_an_interrupted_run_resumes(stop_at, tmp_path, monkeypatch):
     monkeypatch.setattr(stabiliser_chain, "_MOST_ENTRIES", 128 * 100)
     assert count(vectors, plan_work(workers=2, checkpoint=path)) == CUBE_COUNTS[7]
 
-    monkeypatch.delattr(orbits, "sum_lines")
+    monkeypatch.delattr(kernel, "sum_lines")
     assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]
 
 
@@ -249,5 +251,5 @@ def test_stored_tasks_outlast_a_new_price(tmp_path, monkeypatch):
     vectors, path = lifted(grid(2, 7)), tmp_path / "run.json"
     assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]
     monkeypatch.setattr(orbits_of_flats, "_LEAST_TASK_STEPS", 1)
-    monkeypatch.delattr(orbits, "sum_lines")
+    monkeypatch.delattr(kernel, "sum_lines")
     assert count(vectors, plan_work(checkpoint=path)) == CUBE_COUNTS[7]

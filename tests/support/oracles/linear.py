@@ -1,4 +1,4 @@
-"""Chambers of vectors, in Python integers and fractions."""
+"""Linear algebra and the chambers of vectors, in Python integers and fractions."""
 
 import functools
 import itertools
@@ -15,6 +15,24 @@ def primitive(vector):
     whole = [int(x * common) for x in vector]
     divisor = math.gcd(*whole) or 1
     return tuple(x // divisor for x in whole)
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def solve(rows):
+    """The solution of a square system with its target as the last column, or None."""
+    rows = [list(map(Fraction, row)) for row in rows]
+    for j in range(len(rows)):
+        pivot = next((i for i in range(j, len(rows)) if rows[i][j]), None)
+        if pivot is None:
+            return None
+        rows[j], rows[pivot] = rows[pivot], rows[j]
+        top = [x / rows[j][j] for x in rows[j]]
+        rows = [[x - row[j] * t for x, t in zip(row, top, strict=True)] for row in rows]
+        rows[j] = top
+    return [row[-1] for row in rows]
 
 
 def _eliminate(vector, pivot, column):

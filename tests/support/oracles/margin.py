@@ -4,38 +4,22 @@ import itertools
 import math
 from fractions import Fraction
 
-
-def _dot(a, b):
-    return sum(x * y for x, y in zip(a, b, strict=True))
-
-
-def _solve(rows):
-    """The solution of a square system with its target as the last column, or None."""
-    rows = [list(map(Fraction, row)) for row in rows]
-    for j in range(len(rows)):
-        pivot = next((i for i in range(j, len(rows)) if rows[i][j]), None)
-        if pivot is None:
-            return None
-        rows[j], rows[pivot] = rows[pivot], rows[j]
-        top = [x / rows[j][j] for x in rows[j]]
-        rows = [[x - row[j] * t for x, t in zip(row, top, strict=True)] for row in rows]
-        rows[j] = top
-    return [row[-1] for row in rows]
+from tests.support.oracles.linear import dot, solve
 
 
 def _planes(points, bias):
     """The values on all points, and |w|², of the shortest w that is ±1 on a few of them."""
-    gram = [[_dot(p, q) for q in points] for p in points]
+    gram = [[dot(p, q) for q in points] for p in points]
     for size in range(1 + bias, len(points[0]) + bias + 1):
         for rows in itertools.combinations(range(len(points)), size):
             for signs in itertools.product((1, -1), repeat=size - 1):
                 pairs = zip(rows, (1, *signs), strict=True)
                 system = [[*(gram[i][j] for j in rows), *[1] * bias, sign] for i, sign in pairs]
-                if (found := _solve(system + [[1] * size + [0, 0]] * bias)) is None:
+                if (found := solve(system + [[1] * size + [0, 0]] * bias)) is None:
                     break
                 c, b = found[:size], found[-1] * bias
-                values = [_dot(c, [row[j] for j in rows]) + b for row in gram]
-                yield values, _dot(c, (1, *signs))
+                values = [dot(c, [row[j] for j in rows]) + b for row in gram]
+                yield values, dot(c, (1, *signs))
 
 
 def squared_margins(points, through_origin=False):

@@ -5,6 +5,7 @@ import math
 from fractions import Fraction
 
 from tests.support.oracles.bounds import mp
+from tests.support.oracles.linear import dot, solve
 
 
 def binomial_tail(errors, size, chance):
@@ -28,31 +29,16 @@ def rademacher_excess(agreement, size, eta):
     return (z + gap) / size + mp.sqrt(mp.log(1.25 / mp.mpf(eta)) / (2 * size))
 
 
-def dot(a, b):
-    return sum(x * y for x, y in zip(a, b, strict=True))
-
-
 def shortest(rows):
     """The shortest w with w·g ≥ 1 on the rows, by trying every set of active rows; or None."""
     for size in range(1, len(rows[0]) + 1):
         for active in itertools.combinations(rows, size):
-            multipliers = _solved([[*(Fraction(dot(a, b)) for b in active), 1] for a in active])
+            multipliers = solve([[*(dot(a, b) for b in active), 1] for a in active])
             if multipliers is not None and min(multipliers) >= 0:
                 weights = [dot(multipliers, column) for column in zip(*active, strict=True)]
                 if all(dot(weights, row) >= 1 for row in rows):
                     return weights
     return None
-
-
-def _solved(system):
-    """Gauss–Jordan on a Gram matrix, which has a zero pivot only if it is singular."""
-    for i in range(len(system)):
-        if not system[i][i]:
-            return None
-        pivot = [entry / system[i][i] for entry in system[i]]
-        system = [[a - row[i] * b for a, b in zip(row, pivot, strict=True)] for row in system]
-        system[i] = pivot
-    return [row[-1] for row in system]
 
 
 def box_conflicts(support):
