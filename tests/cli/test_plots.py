@@ -65,3 +65,10 @@ def test_a_failed_plot_keeps_the_old_file(tmp_path):
     text = csv_of([[10**400], [0]])
     assert "can be drawn" in refusal("shatter", "-", "--plot", tmp_path / "plot.png", stdin=text)
     assert (tmp_path / "plot.png").read_text() == "old"
+
+
+def test_the_shattered_set_is_drawn_in_the_words_of_the_file(tmp_path):
+    assert "lines 2, 3" in run("vc", IRIS, "--plot", tmp_path / "set.svg").stdout
+    picture = (tmp_path / "set.svg").read_text("utf-8")
+    assert "line 2" in picture
+    assert "petal_width" in picture

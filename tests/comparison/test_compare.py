@@ -14,7 +14,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import vcgrowth as vg
 from tests.support.samples import iris, iris_species
+from vcgrowth._comparison.capacity import Capacity
+from vcgrowth._comparison.setting import Setting
 from vcgrowth._comparison.wording import risk_text
+from vcgrowth._points import read_points
+from vcgrowth._work import Work
 
 LINE = np.arange(300)
 MIDDLE = (LINE > 100) & (LINE < 180)
@@ -177,3 +181,25 @@ def test_bounds_are_shown_rounded_up():
 def test_bad_input(change, message):
     with pytest.raises((TypeError, ValueError), match=message):
         vg.compare(**{"families": [vg.Thresholds()], "X": [1, 2, 3]} | change)
+
+
+def capacity_of(family, X, sizes):
+    points = read_points(X)
+    capacity = Capacity(family, Setting(points, points, (), [], [], 0.05, sizes, 0.95, 60, 0))
+    capacity.found["vc_lower"] = 0
+    return capacity
+
+
+def test_a_counted_table_is_not_estimated_in_its_entropy_curve():
+    X = np.random.default_rng(0).normal(size=(40, 2)).round(2)
+    capacity = capacity_of(vg.Trees(2), X, [40])
+    capacity.count(Work())
+    capacity.entropy(Work(budget=10**6))
+    curve = capacity.found["entropy"]
+    assert (curve.mean[0], curve.estimated[0]) == (math.log2(vg.count(vg.Trees(2), X)), False)
+
+
+def test_a_set_that_the_growth_curve_shatters_raises_the_dimension():
+    capacity = capacity_of(vg.Intervals(2), LINE, [2, 4, 5])
+    capacity.growth(Work(budget=10**10))
+    assert capacity.found["vc_lower"] == 4

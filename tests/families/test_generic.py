@@ -154,3 +154,18 @@ def test_identity_follows_the_parameters_and_not_their_addresses():
     assert first == second
     assert len(set(first)) == len(first)
     assert repr(AtMost(2)) == "AtMost(ones=2)"
+
+
+class Rays(vg.Family):
+    def realises(self, X, y):
+        return bool(y.all() or not y.any() or X[~y].max() < X[y].min())
+
+    def growth(self, dim):
+        return lambda size: size + 1
+
+
+def test_growth_may_be_a_bare_function():
+    assert vg.growth_function(Rays(), range(6), [3, 5]).theory == [4, 6]
+    assert vg.fit_share(Rays(), range(6), 3, samples=5, rng=0).upper.tolist() == [0.5]
+    assert vg.Signed(Rays()).growth(1)(9) == 20
+    assert vg.Union(Rays(), k=2).growth(1)(9) == 55

@@ -7,6 +7,7 @@ import click
 
 from vcgrowth._cli.output import note
 from vcgrowth._cli.plot_option import drawing
+from vcgrowth._text.outward import rounded_down
 
 
 def samples_option(default: int) -> Any:
@@ -31,7 +32,8 @@ def note_and_draw(curve: Any, family_is_exact: bool, plot: Path | None) -> None:
 
 
 def measured(curve: Any, values: Any, index: int) -> str:
-    return f"{'>= ' * bool(curve.optimal[index] < 1)}{values[index]:.4f}"
+    value = values[index]
+    return f">= {rounded_down(value, 4)}" if curve.optimal[index] < 1 else f"{value:.4f}"
 
 
 def proved(curve: Any, index: int) -> str:

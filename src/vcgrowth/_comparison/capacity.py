@@ -110,14 +110,17 @@ class Capacity:
     def entropy(self, work: Work) -> None:
         source, setting = BoundedData(self.trace, self.bound), self.setting
         self.found["entropy"] = affordable_entropy(
-            source, setting.sizes, setting.confidence, setting.seed, work
+            source, setting.sizes, setting.confidence, setting.seed, work, self.counted
         )
 
     def growth(self, work: Work) -> None:
         source = BoundedData(self.trace, self.bound)
         curve = affordable_growth(source, self.setting.sizes, self.setting.seed, work)
         self.found["growth"] = curve
-        self._seen_on_subset(max(curve.counts if curve else [1]))
+        for size, count in zip(curve.sizes, curve.counts, strict=True) if curve else ():
+            self._seen_on_subset(count)
+            if count == 1 << size:
+                self.found["vc_lower"] = max(self.found["vc_lower"], size)
 
     def settle(self) -> None:
         low, high = math.log2(self.least), math.log2(max(self.most, 1))

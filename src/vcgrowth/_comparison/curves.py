@@ -48,11 +48,14 @@ def affordable_growth(
 
 
 def affordable_entropy(
-    source: DataSet, sizes: list[int], confidence: float, seed: int, work: Work
+    source: DataSet, sizes: list[int], confidence: float, seed: int, work: Work, counted: bool
 ) -> EntropyCurve | None:
+    """If the whole set was `counted`, an estimate of it would only contradict the table."""
+
     def at(size: int, work: Work) -> EntropyCurve:
         try:
-            samples = _samples(source, size, seed, work)
+            is_known = counted and size == len(source.trace)
+            samples = 1 if is_known else _samples(source, size, seed, work)
         except TooLargeError:
             # Within the budget, this estimates the counts, or else refuses.
             curve = entropy_curve(source, [size], _FEWEST_SAMPLES, confidence, seed, work)

@@ -1,10 +1,11 @@
 """A comparison's figures in words, each marked as what it is. Bounds are rounded outward."""
 
 from collections.abc import Iterator
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from vcgrowth._comparison.row import Row
+from vcgrowth._text.outward import interval_text, rounded_down, rounded_up
 
 if TYPE_CHECKING:
     from vcgrowth._comparison.result import Comparison
@@ -96,18 +97,17 @@ def interval(row: Row) -> str | None:
     """That of an estimate of log₂ Δ."""
     if row.log2_kind != "estimated" or row.log2_low is None or row.log2_high is None:
         return None
-    ends = (row.log2_low, ROUND_FLOOR), (row.log2_high, ROUND_CEILING)
-    return " to ".join(str(Decimal(repr(x)).quantize(Decimal("0.01"), way)) for x, way in ends)
+    return interval_text(row.log2_low, row.log2_high, 2)
 
 
 def _marked(value: float, places: int, kind: str) -> str:
-    rounding = {"upper bound": ROUND_CEILING, "lower bound": ROUND_FLOOR}.get(kind)
-    return f"{_MARKS[kind]}{Decimal(repr(value)).quantize(Decimal(10) ** -places, rounding)}"
+    write = {"upper bound": rounded_up, "lower bound": rounded_down}.get(kind)
+    return _MARKS[kind] + (write(value, places) if write else f"{value:.{places}f}")
 
 
 def risk_text(bound: float) -> str:
-    exact = Decimal(repr(float(bound)))
-    return f"{exact.quantize(Decimal(10) ** min(exact.adjusted() - 1, -3), ROUND_CEILING):f}"
+    """Three places, or as many as show two digits."""
+    return rounded_up(bound, max(1 - Decimal(repr(float(bound))).adjusted(), 3))
 
 
 def _bound_text(bound: float) -> str:

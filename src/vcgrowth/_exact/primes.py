@@ -2,6 +2,8 @@
 
 import functools
 import math
+from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 from flint import fmpz
@@ -38,6 +40,15 @@ def residues(integers: Integers, prime: int, work: Work | None = None) -> Array:
         work.spend(pass_steps(integers[block]))
         result[block] = integers[block] % prime
     return result
+
+
+def chinese_remainder(shares: Iterable[tuple[int, int]]) -> int:
+    """From pairs of a prime and a residue. The residues for one prime add up."""
+    sums: Counter[int] = Counter()
+    for prime, residue in shares:
+        sums[prime] += residue
+    product = math.prod(sums)
+    return sum(s * (product // p) * pow(product // p, -1, p) for p, s in sums.items()) % product
 
 
 def minor_bits(vectors: Integers, order: int | None = None) -> int:

@@ -17,7 +17,7 @@ from vcgrowth._base.types import Array, Growth, Labels
 from vcgrowth._base.weights import Weights, of_rows, or_ones, weight_of
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.built_in import BuiltIn
-from vcgrowth._families.protocol.family import Family, is_model, require_family
+from vcgrowth._families.protocol.family import Family, growth_of, is_model, require_family
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.identity import describe
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
@@ -227,7 +227,7 @@ class Estimator(BuiltIn):
         """An upper bound on the growth function: that of `within`, or else 2^l."""
         if self.within is None:
             return super().growth(dim)
-        return dataclasses.replace(self.within.growth(dim), exact=False)
+        return dataclasses.replace(growth_of(self.within, dim), exact=False)
 
     def _identity(self) -> str:
         within = "" if self.within is None else f" within {self.within._identity()}"

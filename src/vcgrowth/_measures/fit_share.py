@@ -12,7 +12,7 @@ from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.results import Result
 from vcgrowth._base.types import Array, Floats, Indices, Labels, Seed
 from vcgrowth._families.estimator import as_family
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.family import Family, growth_of
 from vcgrowth._families.protocol.growth import GrowthFunction
 from vcgrowth._families.protocol.lifted import COVER
 from vcgrowth._families.protocol.trace import Trace
@@ -164,7 +164,7 @@ def share_curve(
 ) -> FitShare:
     family = trials.source.family
     # A fit to whole groups is one to a point of each, so this bounds their share too.
-    growth = family.growth(trials.source.dim)
+    growth = growth_of(family, trials.source.dim)
     return FitShare(
         sizes,
         fitted / samples,

@@ -194,7 +194,8 @@ def _against_size(ax: "Axes", kind: str, each: list[_Measured], whole: int) -> N
         ax.plot(sizes, sizes, ":", color=_GREY, linewidth=1)
         # Small families would else lie flat beside one that shatters the data.
         ax.set_yscale("symlog", linthresh=1, linscale=0.3)
-        ax.set(ylim=(0, top), yticks=[10**power for power in range(int(math.log10(top)) + 1)])
+        powers = [10**power for power in range(int(math.log10(top)) + 1)]
+        ax.set(ylim=(0, top), yticks=powers if top >= 10 else [y for y in (1, 2, 5) if y <= top])
         ax.yaxis.set_major_formatter("{x:.0f}")
     else:
         ax.set(ylim=(0, 1.05), yticks=[0, 0.5, 1])

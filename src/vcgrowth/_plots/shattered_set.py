@@ -1,10 +1,12 @@
 """A shattered set."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vcgrowth._plots.axes import axes_for
+from vcgrowth._plots.labellings import name_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -14,22 +16,26 @@ if TYPE_CHECKING:
 _MOST_NAMED = 10
 
 
-def plot_witness(result: "VCDimension", ax: "Axes | None") -> "Axes":
+def plot_witness(
+    result: "VCDimension", ax: "Axes | None", names: Sequence[str] = (), columns: Sequence[str] = ()
+) -> "Axes":
+    """Points and columns without names go by their numbers."""
     try:
         points = result.witness.astype(float)
     except OverflowError as error:
         raise ValueError("the witness has a coordinate too large to draw") from error
     ax = axes_for(ax)
     dim = points.shape[1]
-    names = []
-    if result.rows is not None and len(points) <= _MOST_NAMED:
+    if result.rows is not None and not names:
         names = [f"row {row}" for row in result.rows]
+    names = names if len(points) <= _MOST_NAMED else ()
     if dim in (1, 2):
         places = points if dim == 2 else np.column_stack([points, np.zeros(len(points))])
         ax.scatter(*places.T)
         for name, place in zip(names, places, strict=False):
             ax.annotate(name, place, xytext=(0, 6), textcoords="offset points", ha="center")
         ax.set(xlabel="column 0", ylabel="column 1")
+        name_axes(ax, columns)
         ax.yaxis.set_visible(dim == 2)
         ax.margins(0.12)
     else:
@@ -38,6 +44,9 @@ def plot_witness(result: "VCDimension", ax: "Axes | None") -> "Axes":
             ax.legend(lines, names, frameon=False, fontsize="small")
         ax.locator_params(axis="x", integer=True)
         ax.set(xlabel="column", ylabel="value")
+        if 0 < len(columns) <= _MOST_NAMED:
+            shown = [f"{column:.20}" for column in columns]
+            ax.set_xticks(range(dim), shown, rotation=30, ha="right", parse_math=False)
     bounds = result.value if result.value is not None else f"from {result.lower} to {result.upper}"
     ax.set_title(f"{result.family:.40}: VC dimension {bounds}\nA shattered set", parse_math=False)
     return ax

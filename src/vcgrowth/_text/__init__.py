@@ -1,1 +1,1 @@
-"""Rules written for people, which the command and the report share."""
+"""Rules and limits written for people, which the command and the report share."""

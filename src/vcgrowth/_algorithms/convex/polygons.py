@@ -17,6 +17,7 @@ from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.limits import require_memory
 from vcgrowth._base.types import Array, Indices, Integers
 from vcgrowth._exact.costs import pass_steps
+from vcgrowth._exact.primes import chinese_remainder
 from vcgrowth._kernels import convex
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._work import Work
@@ -63,9 +64,7 @@ class Polygons:
         each = walking_steps(self.size) / len(self._firsts)
         work.require(each * len(tasks), f"Counting the convex polygons of {self.size} points")
         sums = work.map(self._count_part, tasks, [each] * len(tasks), "Counting", "polygons")
-        product = math.prod(primes)
-        units = {prime: product // prime * pow(product // prime, -1, prime) for prime in primes}
-        return (1 + sum(units[task[0]] * s for task, s in zip(tasks, sums, strict=True))) % product
+        return 1 + chinese_remainder((task[0], s) for task, s in zip(tasks, sums, strict=True))
 
     @property
     def _firsts(self) -> range:

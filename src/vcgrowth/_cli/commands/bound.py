@@ -19,7 +19,7 @@ from vcgrowth._cli.families import family_name
 from vcgrowth._cli.output import listed, note, print_fields, print_json
 from vcgrowth._cli.plot_option import drawing, plot_option
 from vcgrowth._cli.reading import Dataset
-from vcgrowth._families.protocol.family import Family, points_for
+from vcgrowth._families.protocol.family import Family, growth_of, points_for
 from vcgrowth._families.protocol.growth import sauer_growth
 from vcgrowth._families.protocol.readings import reading_choice
 from vcgrowth._measures.dichotomies import dichotomies
@@ -135,7 +135,8 @@ def command(
         return
     if data is not None:
         rule = rule_fields(measured["rule"], data.columns, named=data.coded)
-        print_fields(_fields(measured, question, rule) | _further_risks(measured))
+        label = {"Label 1": data.classes().names[1]}
+        print_fields(_fields(measured, question, rule | label) | _further_risks(measured))
     elif measured:
         print_fields(_further_risks(measured))
     click.echo(answers.sentence())
@@ -193,7 +194,7 @@ def _named_rules(
     if dim is None and name.partition(":")[0] not in _ON_A_LINE:
         raise InputError(f"give --dim for {name}, or --capacity, or --rules, or a labelled FILE")
     dim = checks.whole("--dim", 1 if dim is None else dim, 1)
-    return family.growth(dim), f"{name} in R^{dim}"
+    return growth_of(family, dim), f"{name} in R^{dim}"
 
 
 def _measure(

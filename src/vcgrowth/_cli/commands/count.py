@@ -1,7 +1,6 @@
 """vcgrowth count: the exact number of dichotomies, a cross-check of it, or an estimate."""
 
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any
 
 import click
@@ -16,11 +15,11 @@ from vcgrowth._families.protocol.abilities import METHODS
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.count import count
 from vcgrowth._measures.summary import summarise_points
+from vcgrowth._text.outward import interval_text, rounded_down, rounded_up
 
 # The JSON keys, and the fields to print in their place.
 Answer = tuple[dict[str, Any], dict[str, object]]
 
-_LAST_DECIMAL = Decimal("0.0001")
 # What an estimate rests on, by its `method`.
 _ESTIMATES = {
     "share": "the share of random labellings that fit",
@@ -101,7 +100,8 @@ def _counted(
     result: dict[str, Any] = {"count": total, "log2": bits, "exact": family.exact}
     fields: dict[str, object] = {"Dichotomies": digits(total), "log2": f"{bits:.4f}"}
     if not family.exact:
-        fields = {"Dichotomies": f"at least {digits(total)}", "log2": f"at least {_down(bits)}"}
+        least = rounded_down(bits, 4)
+        fields = {"Dichotomies": f"at least {digits(total)}", "log2": f"at least {least}"}
     if not total:
         del fields["log2"]
     if whitney:
@@ -118,25 +118,17 @@ def _estimated(family: Family, data: Dataset, arguments: dict[str, Any]) -> Answ
     found = vg.estimate_count(family, data.X, **arguments)
     fields: dict[str, object] = {"log2": f"{found.log2:.4f} (exact)"}
     if found.method == "count" and not found.exact:
-        fields = {"log2": f"at least {_down(found.log2)}", "Proved at most": _up(found.upper)}
+        least, most = rounded_down(found.log2, 4), rounded_up(found.upper, 4)
+        fields = {"log2": f"at least {least}", "Proved at most": most}
     elif not found.exact:
         doubt = "" if found.reliable else " (unreliable)"
-        interval = f"{_down(found.low)} to {_up(found.high)}{doubt}"
+        interval = interval_text(found.low, found.high, 4) + doubt
         fields = {
             "log2, estimated": f"{found.log2:.4f}",
             f"{found.confidence * 100:g}% interval": interval,
-            "Proved at most": _up(found.upper),
+            "Proved at most": rounded_up(found.upper, 4),
             "Samples": f"{found.samples} ({found.effective_samples:.0f} effective)",
             "From": _ESTIMATES.get(str(found.method)),
             "Counts": "only the labellings that were fitted" if found.lower_bound else None,
         }
     return found.to_dict(), fields
-
-
-def _down(bits: float) -> str:
-    """A lower limit with four decimals, rounded so that it stays one."""
-    return str(Decimal(bits).quantize(_LAST_DECIMAL, ROUND_FLOOR))
-
-
-def _up(bits: float) -> str:
-    return str(Decimal(bits).quantize(_LAST_DECIMAL, ROUND_CEILING))

@@ -16,6 +16,7 @@ from vcgrowth._deviation.function import deviation
 from vcgrowth._deviation.result import DeviationCurve
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.sampling.fits import SHARED_BUDGET
+from vcgrowth._text.outward import interval_text, rounded_up
 
 _SIZES = [10, 100, 1000, 10000]
 
@@ -75,7 +76,7 @@ def _row(curve: DeviationCurve, index: int) -> list[object]:
         f"{curve.single[index]:.4f}",
         measured(curve, curve.mean, index),
         measured(curve, curve.quantile, index),
-        f"{curve.quantile_low[index]:.4f} to {curve.quantile_high[index]:.4f}",
-        *(f"{curve.bounds[method][index]:.4f}" for method in ("vapnik", "vc")),
+        interval_text(curve.quantile_low[index], curve.quantile_high[index], 4),
+        *(rounded_up(curve.bounds[method][index], 4) for method in ("vapnik", "vc")),
         proved(curve, index),
     ]

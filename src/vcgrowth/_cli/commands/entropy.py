@@ -14,6 +14,7 @@ from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.entropy.function import entropy
 from vcgrowth._measures.entropy.result import EntropyCurve
+from vcgrowth._text.outward import interval_text
 
 _SIZES = [1, 2, 5, 10, 20, 50]
 
@@ -73,7 +74,7 @@ def command(
 
 def _print_with_population(curve: Any, headings: list[str], rows: list[list[object]]) -> None:
     limits = zip(rows, curve.population_low, curve.population_high, strict=True)
-    wider = ([*row, f"{low:.3f} to {high:.3f}"] for row, low, high in limits)
+    wider = ([*row, interval_text(low, high, 3)] for row, low, high in limits)
     print_table([*headings, "population"], wider)
     click.echo(
         "\nThe interval is for the subsets of this table. That under population is for the\n"
@@ -88,7 +89,7 @@ def _row(curve: EntropyCurve, index: int) -> list[object]:
     return [
         curve.sizes[index],
         f"{curve.mean[index]:.3f}",
-        f"{curve.low[index]:.3f} to {curve.high[index]:.3f}",
+        interval_text(curve.low[index], curve.high[index], 3),
         f"{curve.annealed[index]:.3f}",
         f"{curve.per_point[index]:.3f}",
         curve.samples[index],

@@ -15,6 +15,7 @@ from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.rademacher import rademacher
 from vcgrowth._measures.sampling.fits import SHARED_BUDGET
+from vcgrowth._text.outward import interval_text, rounded_up
 
 _SIZES = [10, 20, 50, 100]
 
@@ -58,8 +59,8 @@ def command(
             [
                 size,
                 measured(curve, curve.mean, i),
-                f"{curve.low[i]:.4f} to {curve.high[i]:.4f}",
-                f"{curve.upper[i]:.4f}",
+                interval_text(curve.low[i], curve.high[i], 4),
+                rounded_up(curve.upper[i], 4),
                 proved(curve, i),
             ]
             for i, size in enumerate(sizes)

@@ -14,7 +14,7 @@ from vcgrowth._cli.report import Report
 from vcgrowth._families.protocol.family import Family
 from vcgrowth._measures.vc_dimension.function import vc_dimension
 from vcgrowth._measures.vc_dimension.near_shattering import CONFIDENCE, SHARE
-from vcgrowth._plots.labellings import name_axes
+from vcgrowth._plots.shattered_set import plot_witness
 
 
 @click.command("vc")
@@ -49,10 +49,12 @@ def command(
     work |= options.given(rng=seed)
     found = vc_dimension(family, source.X, time_limit=time_limit, floats=floats, **work)
     if plot is not None:
+        names, columns = [], []
+        if isinstance(source, Dataset) and found.rows is not None:
+            names = [f"{source.unit} {line}" for line in source.lines[found.rows]]
+            columns = [printable(column) for column in source.columns]
         with drawing(plot) as figure:
-            ax = found.plot(figure.subplots())
-            if isinstance(source, Dataset) and len(source.columns) <= 2:
-                name_axes(ax, [printable(column) for column in source.columns])
+            plot_witness(found, figure.subplots(), names, columns)
     result = found.to_dict()
     bounds = f"at least {found.lower}, at most {found.upper}"
     fields: dict[str, object] = {"VC dimension": bounds if found.value is None else found.value}

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from vcgrowth._algorithms.labellings.merging import Merger
-from vcgrowth._base import checks
 from vcgrowth._base.limits import TooLargeError
 from vcgrowth._base.types import Growth, Labels, Packed
 from vcgrowth._base.unbiased import Estimates, bits_at_most
@@ -18,6 +17,7 @@ from vcgrowth._families.generic.deciding import shrink
 from vcgrowth._families.generic.karp_luby import UnionSampler
 from vcgrowth._families.protocol.abilities import Abilities
 from vcgrowth._families.protocol.composite import Composite
+from vcgrowth._families.protocol.family import growth_of
 from vcgrowth._families.protocol.growth import GrowthFunction, at_most_all, bounded_growth
 from vcgrowth._families.protocol.proofs import Obstruction, Rule
 from vcgrowth._families.protocol.trace import Trace, prepared
@@ -35,7 +35,7 @@ class Alternatives(Composite):
         return super()._abilities._replace(estimates=self.exact)
 
     def growth(self, dim: int) -> GrowthFunction:
-        growths = [part.growth(checks.whole("dim", dim)) for part in self._parts]
+        growths = [growth_of(part, dim) for part in self._parts]
         formula = " + ".join(f"({growth.formula})" for growth in growths)
         is_polynomial = all(growth.capacity is not None for growth in growths)
         return bounded_growth(formula, partial(_sum_of, growths), is_polynomial)

@@ -65,6 +65,14 @@ class Family:
         raise TypeError(f"{name} must define realises(self, X, y) or labellings(self, X)")
 
 
+def growth_of(family: Family, dim: int) -> GrowthFunction:
+    """`growth`, which in a user's family may return a bare function l → int."""
+    growth: Any = family.growth(checks.whole("dim", dim))
+    if isinstance(growth, GrowthFunction):
+        return growth
+    return GrowthFunction("the family's own bound", False, growth, family.capacity(dim))
+
+
 def rows_of(trace: Trace) -> Iterator[Labels]:
     return (labels for chunk in trace.iter_packed(Work()) for labels in unpack(chunk, len(trace)))
 

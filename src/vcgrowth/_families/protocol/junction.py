@@ -9,10 +9,9 @@ import numpy as np
 
 from vcgrowth._algorithms.convex.hulls import spanning_points
 from vcgrowth._algorithms.labellings.gates import Gate
-from vcgrowth._base import checks
 from vcgrowth._base.types import Growth, Indices
 from vcgrowth._families.hyperplanes import Hyperplanes
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.family import Family, growth_of
 from vcgrowth._families.protocol.gated import Gated, GatedTrace, checked_inputs, multisets
 from vcgrowth._families.protocol.growth import GrowthFunction, bounded_growth, sauer_growth
 from vcgrowth._families.protocol.proofs import Rule
@@ -78,7 +77,7 @@ class Junction(Gated):
         return dim == 2 and all(part == Hyperplanes() for part in self.families)
 
     def growth(self, dim: int) -> GrowthFunction:
-        growths = [part.growth(checks.whole("dim", dim)) for part in self.families]
+        growths = [growth_of(part, dim) for part in self.families]
         formula = "·".join(f"C(({each.formula}) + {self.k - 1}, {self.k})" for each in growths)
         is_polynomial = all(each.capacity is not None for each in growths)
         growth = bounded_growth(formula, partial(multisets, growths, self.k), is_polynomial)

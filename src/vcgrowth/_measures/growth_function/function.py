@@ -11,7 +11,7 @@ from vcgrowth._base.combinatorics import subsets_up_to
 from vcgrowth._base.limits import DEFAULT_BUDGET
 from vcgrowth._base.types import Floats, Indices, Seed
 from vcgrowth._families.estimator import as_family
-from vcgrowth._families.protocol.family import Family
+from vcgrowth._families.protocol.family import Family, growth_of
 from vcgrowth._families.protocol.trace import Trace
 from vcgrowth._measures.growth_function.result import GrowthCurve
 from vcgrowth._measures.growth_function.search import Found, GrowthSearch, default_trials, opening
@@ -109,7 +109,7 @@ def growth_curve(
         found, upper = _search_sizes(origin, pool, rising, samples, seed, work)
     rows = [found[size].rows for size in sizes]
     counts = [found[size].dichotomies for size in sizes]
-    theory, capacity = family.growth(origin.dim), family.capacity(origin.dim)
+    theory, capacity = growth_of(family, origin.dim), family.capacity(origin.dim)
     return GrowthCurve(
         sizes=sizes,
         counts=counts,

@@ -15,7 +15,7 @@ from vcgrowth._algorithms.linear.count.prefix_ranks import prefix_ranks
 from vcgrowth._algorithms.linear.matroid import direct_summands, distinct_lines
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.types import Array, Integers
-from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.unbiased import ZERO_BITS, Estimates
 from vcgrowth._exact.primes import minor_bits, random_prime, residues
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._kernels.exact.echelon import eliminate
@@ -82,7 +82,7 @@ class _Paths(NamedTuple):
         vectors = Residues(self.rows, self.prime, unchecked, np.empty(0, dtype=np.uint64))
         uniforms = generator_for(self.seed, first).random((paths, width - 2))
         # JSON has no infinity, and no count is below 1.
-        bits = np.maximum(sample_paths(vectors, uniforms, stop), -1000)
+        bits = np.maximum(sample_paths(vectors, uniforms, stop), ZERO_BITS)
         # With its bound, since another machine's floating point may choose another order.
         return {"bits": bits.tolist(), "most": self.most}
 

@@ -20,7 +20,7 @@ from vcgrowth._algorithms.linear.separate.gordan import Separator, solve
 from vcgrowth._algorithms.linear.sparse.pieces import Pieces
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.types import Integers, Labels
-from vcgrowth._base.unbiased import Estimates
+from vcgrowth._base.unbiased import ZERO_BITS, Estimates
 from vcgrowth._kernels.control import StopFlag
 from vcgrowth._work import Work
 from vcgrowth._work.seeds import generator_for
@@ -50,7 +50,7 @@ def sample_counts(pieces: Pieces, samples: int, seed: int, work: Work) -> Estima
     steps = [trials * each for _, trials in tasks]
     hits = np.concatenate(work.map(_Trials(pieces, seed).run, tasks, steps, "Sampling", "pieces"))
     most = math.log2(min(pieces.bound(pieces.size), 1 << pieces.size))
-    return Estimates(np.where(hits, most, -1000), np.full(samples, most), 2.0**-_SAFETY_BITS)
+    return Estimates(np.where(hits, most, ZERO_BITS), np.full(samples, most), 2.0**-_SAFETY_BITS)
 
 
 class _Trials(NamedTuple):

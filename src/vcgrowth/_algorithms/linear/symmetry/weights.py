@@ -11,7 +11,7 @@ import numpy as np
 from vcgrowth._base.arrays import row_blocks
 from vcgrowth._base.combinatorics import cover_count
 from vcgrowth._base.types import Array
-from vcgrowth._exact.primes import nth_prime
+from vcgrowth._exact.primes import chinese_remainder, nth_prime
 from vcgrowth._kernels.linear.symmetry import Layout
 
 
@@ -48,7 +48,5 @@ class Weights:
 
     def integer(self, terms: Sequence[Sequence[int]]) -> int:
         """The sum of the terms, which must be a whole number no larger than half the count."""
-        product = math.prod(self.primes)
-        units = [product // prime * pow(product // prime, -1, prime) for prime in self.primes]
-        parts = (unit * part for term in terms for unit, part in zip(units, term, strict=True))
-        return sum(parts) % product
+        shares = (share for term in terms for share in zip(self.primes, term, strict=True))
+        return chinese_remainder(shares)
