@@ -2,12 +2,14 @@
 
 import json
 import pickle
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+import sklearn
 
 import vcgrowth as vg
 from tests.stored import cases
@@ -18,6 +20,14 @@ EXPECTED = {name: json.loads(each.read("expected.json")) for name, each in ARCHI
 
 def stored(kind):
     return [(release, name) for release in sorted(EXPECTED) for name in EXPECTED[release][kind]]
+
+
+def skip_a_model_of_another_version(release, name):
+    """scikit-learn's own parameters and pickles change between its versions."""
+    pickled = ARCHIVES[release].read("estimator.pickle")
+    version = re.search(rb"_sklearn_version\W+(\d+\.\d+\.)", pickled)[1].decode()
+    if "estimator" in name and not sklearn.__version__.startswith(version):
+        pytest.skip("a stored model is tied to the version of scikit-learn")
 
 
 def assert_holds(found, expected, place):
@@ -35,6 +45,7 @@ def assert_holds(found, expected, place):
 @pytest.mark.filterwarnings("ignore:the checkpoint .* cannot show")
 @pytest.mark.parametrize(("release", "name"), stored("checkpoints"))
 def test_a_checkpoint_gives_its_answer_and_keeps_its_work(release, name, tmp_path):
+    skip_a_model_of_another_version(release, name)
     holds_bytecode = "own" in name or "callables" in name
     if holds_bytecode and EXPECTED[release]["python"] != list(sys.version_info[:2]):
         pytest.skip("a checkpoint of a user's code is tied to the version of Python")
@@ -56,6 +67,7 @@ def test_a_checkpoint_gives_its_answer_and_keeps_its_work(release, name, tmp_pat
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 @pytest.mark.parametrize(("release", "name"), stored("pickles"))
 def test_pickled_objects_work_as_they_did(release, name):
+    skip_a_model_of_another_version(release, name)
     objects = pickle.loads(ARCHIVES[release].read(name))
     _, X = cases.families().get(name.split(".")[0], (None, None))
     found = {key: cases.contents(value, X) for key, value in objects.items()}
