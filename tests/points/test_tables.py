@@ -18,7 +18,7 @@ def records(columns):
     return np.rec.fromarrays([np.array(each) for each in columns.values()], names=list(columns))
 
 
-TABLES = [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch, records]
+TABLES = [pd.DataFrame, pl.DataFrame, pa.table, pa.RecordBatch.from_pydict, records]
 H = vg.Hyperplanes()
 
 

@@ -68,8 +68,9 @@ def test_a_rank_that_is_not_yet_proved_still_gives_its_rows():
         try:
             find_basis(vectors, Work().within(seconds))
         except PartialBasis as reached:
-            assert np.linalg.matrix_rank(vectors[reached.rows]) == len(reached.rows)
-            ranks.add(len(reached.rows))
+            rank = len(reached.rows)
+            assert not rank or np.linalg.matrix_rank(vectors[reached.rows]) == rank
+            ranks.add(rank)
     assert max(ranks) == 9
 
 
